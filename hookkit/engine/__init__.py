@@ -1,0 +1,1 @@
+"""Matches a payload against a plan, and answers."""

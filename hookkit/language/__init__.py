@@ -1,0 +1,1 @@
+"""What the host offers, as tables: its events and its tools."""

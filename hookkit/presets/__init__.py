@@ -1,0 +1,3 @@
+"""Rules that ship inside the bundle, included as `hookkit:NAME`."""
+
+NAMES = ("autonomy", "guard")

@@ -1,0 +1,1 @@
+"""Finds the commands that a shell line runs, and matches patterns against them."""

@@ -1,0 +1,38 @@
+#!/bin/sh
+# hookkit @VERSION@: this script, followed by a zip archive. Edit rules.toml, not this file.
+case $XDG_CACHE_HOME:$HOME in
+/*) _hk_cache=$XDG_CACHE_HOME/hookkit/@BUILD@ ;;
+*:/*) _hk_cache=$HOME/.cache/hookkit/@BUILD@ ;;
+*) _hk_cache=/dev/null/none ;;
+esac
+_hk_cold='import os,sys;sys.path.insert(0,os.path.realpath(sys.argv[3])+"/site-packages")
+from hookkit.start.cold import start;start()'
+# Python may set LC_CTYPE for itself, so it is told what the user had.
+if [ -O "$_hk_cache/python" ] && IFS= read -r _hk_python <"$_hk_cache/python" &&
+  [ -f "$_hk_python" ] && [ -x "$_hk_python" ] && ! [ "$_hk_python" -nt "$_hk_cache/python" ]; then
+  exec "$_hk_python" -I -S -X utf8 -c 'import sys,marshal,_imp
+try:
+ f=open(sys.argv[1]+"/image","rb");h=f.read(8);b=f.read(int.from_bytes(f.read(3),"big"))
+ assert h==_imp.source_hash(sys.hexversion,b)
+except Exception:b=sys.argv[4]
+else:b=marshal.loads(b)
+exec(b)' "$_hk_cache" "${LC_CTYPE+=$LC_CTYPE}" "$0" "$_hk_cold" "$@"
+fi
+_hk_find() {
+  for _hk_name in python3 python3.15 python3.14 python3.13 python3.12 python3.11 python3.10 python3.9 python; do
+    _hk_path=$PATH:
+    while [ -n "$_hk_path" ]; do
+      _hk_try=${_hk_path%%:*}/$_hk_name _hk_path=${_hk_path#*:}
+      # A relative folder on PATH would run code from the working directory.
+      case $_hk_try in /*/*) [ -x "$_hk_try" ] || continue ;; *) continue ;; esac
+      _hk_python=$("$_hk_try" -I -S -c 'import os,sys
+if sys.version_info>=(3,9):import zlib;sys.stdout.buffer.write(b"ok"+os.fsencode(os.path.realpath(sys.executable)))' </dev/null 2>/dev/null)
+      case $_hk_python in ok/*) _hk_python=${_hk_python#ok} && return ;; esac
+    done
+  done
+  return 1
+}
+_hk_find && exec "$_hk_python" -I -S -X utf8 -c "$_hk_cold" \
+  "$_hk_cache" "${LC_CTYPE+=$LC_CTYPE}" "$0" "$_hk_cold" "$@"
+echo "hookkit: needs Python 3.9 or later, and found none on PATH" >&2
+exit 1

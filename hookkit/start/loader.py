@@ -1,0 +1,119 @@
+"""Imports the bundle's code from the image, one cached file of checksummed blocks.
+
+The first block is this module, which the launcher runs as `__main__`. The second is an index of the
+rest: the bytecode of each module and the bytes of each data file.
+"""
+
+from __future__ import annotations
+
+import _imp
+import marshal
+import posix
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+HEADER = 11  # Eight bytes of checksum, three of length.
+
+
+def block(data: bytes) -> bytes:
+    return _imp.source_hash(sys.hexversion, data) + len(data).to_bytes(3, "big") + data
+
+
+def read_block(descriptor: int, offset: int) -> bytes:
+    header = posix.pread(descriptor, HEADER, offset)
+    data = posix.pread(descriptor, int.from_bytes(header[8:], "big"), offset + HEADER)
+    if header[:8] != _imp.source_hash(sys.hexversion, data):
+        raise EOFError("the code cache is damaged")
+    return data
+
+
+class Image:
+    """A finder and loader. It holds its file open, so delayed work outlives the plugin and the cache."""
+
+    def __init__(self, path: str, bundle: str) -> None:
+        self.path = path
+        self.bundle = bundle
+        self.prefix = bundle + "/site-packages/"
+        self.descriptor = posix.open(path, posix.O_RDONLY)
+        found = posix.fstat(self.descriptor)
+        if found.st_uid != posix.geteuid() or found.st_mode & 0o022:
+            raise PermissionError("the code cache is not private")
+        index_at = HEADER + len(read_block(self.descriptor, 0))
+        index = read_block(self.descriptor, index_at)
+        self.base = index_at + HEADER + len(index)
+        self.offsets: dict[str, int] = marshal.loads(index)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        stem = name.replace(".", "/")
+        member = stem + ".py"
+        is_package = member not in self.offsets
+        if is_package and (member := stem + "/__init__.py") not in self.offsets:
+            return None
+        spec: ModuleSpec = sys.modules["_frozen_importlib"].ModuleSpec(
+            name, self, origin=self.prefix + member, is_package=is_package
+        )
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        module.__file__ = origin = module.__spec__.origin  # type: ignore[union-attr]
+        exec(marshal.loads(self.get_data(origin or "")), module.__dict__)
+
+    def get_data(self, path: str) -> bytes:
+        member = path[len(self.prefix) :]
+        try:
+            return read_block(self.descriptor, self.base + self.offsets[member])
+        except (EOFError, OSError):
+            return self._from_bundle(member)
+
+    def _from_bundle(self, member: str) -> bytes:
+        """Answer this call from the source, and have the next one rebuild the image."""
+        import zipimport
+
+        try:
+            posix.unlink(self.path)
+        except OSError:
+            pass
+        return prepare(member, zipimport.zipimporter(self.bundle).get_data("site-packages/" + member))
+
+
+def prepare(member: str, source: bytes) -> bytes:
+    """What the image holds for one file of the bundle."""
+    if not member.endswith(".py"):
+        return source
+    import __future__
+
+    # The flag does the statement's work, without its import at every start.
+    statement = b"from __future__ import annotations\n"
+    flags = __future__.annotations.compiler_flag if statement in source else 0
+    code = compile(source.replace(statement, b"\n", 1), member, "exec", flags, dont_inherit=True)
+    return marshal.dumps(code)
+
+
+def run(cached: bool) -> None:
+    """Turn the launcher's arguments back into the user's, and run hookkit."""
+    _, cache, locale, executable, _, *arguments = sys.argv
+    sys.argv = [executable, *arguments]
+    if locale:
+        posix.environ[b"LC_CTYPE"] = locale[1:].encode("utf-8", "surrogateescape")
+        posix.putenv("LC_CTYPE", locale[1:])
+    elif posix.environ.pop(b"LC_CTYPE", None):
+        posix.unsetenv("LC_CTYPE")
+    from hookkit.main import main
+
+    main(cache if cached else None)
+
+
+if __name__ == "__main__":
+    try:
+        image = Image(sys.argv[1] + "/image", sys.argv[3])
+    except (EOFError, OSError):
+        exec(sys.argv[4])
+    sys.meta_path.insert(0, image)
+    run(cached=True)

@@ -1,0 +1,1 @@
+"""Path patterns, globs and git branches."""

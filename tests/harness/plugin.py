@@ -1,0 +1,123 @@
+"""A plugin in a scratch folder, driven through the built bundle as the host and authors drive it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "tests" / "data"
+# The interpreter under test. The tests themselves need 3.11, the bundle only 3.9.
+PYTHON = os.path.realpath(os.environ.get("HOOKKIT_TEST_PYTHON") or sys.executable)
+
+
+def search_path():
+    return f"{os.path.dirname(PYTHON)}:{os.defpath}"
+
+
+def recorded(name):
+    return json.loads((DATA / "payloads" / f"{name}.json").read_text())
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def reply(self):
+        return json.loads(self.stdout) if self.stdout else {}
+
+    @property
+    def specific(self):
+        return self.reply.get("hookSpecificOutput", {})
+
+    @property
+    def decision(self):
+        """ "deny", "ask", "allow", "block" or None."""
+        return (
+            self.specific.get("permissionDecision")
+            or self.specific.get("decision", {}).get("behavior")
+            or self.reply.get("decision")
+        )
+
+    @property
+    def reason(self):
+        return (
+            self.specific.get("permissionDecisionReason")
+            or self.specific.get("decision", {}).get("message")
+            or self.reply.get("reason", "")
+        )
+
+    @property
+    def context(self):
+        return self.specific.get("additionalContext", "")
+
+    @property
+    def told(self):
+        return self.reply.get("systemMessage", "")
+
+    @property
+    def silent(self):
+        return (self.status, self.stdout, self.stderr) == (0, "", "")
+
+
+class Plugin:
+    """`root` is the plugin, with a `home` and a `project` of its own under `scratch`."""
+
+    def __init__(self, scratch, bundle, cache, name="demo"):
+        self.root = scratch / name
+        self.home = scratch / "home"
+        self.project = scratch / "project"
+        self.executable = self.root / "hooks" / "hookkit"
+        for folder in (self.executable.parent, self.home, self.project):
+            folder.mkdir(parents=True, exist_ok=True)
+        shutil.copy(bundle, self.executable)
+        manifest = {"name": name, "version": "0.1.0", "description": "A test", "author": {"name": "test"}}
+        self.write(".claude-plugin/plugin.json", json.dumps(manifest))
+        self.env = {
+            "PATH": search_path(),
+            "HOME": str(self.home),
+            "XDG_CACHE_HOME": str(cache),
+            "CLAUDE_PROJECT_DIR": str(self.project),
+        }
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def rules(self, text):
+        self.write("rules.toml", text)
+        return self
+
+    def run(self, *arguments, stdin="", env=None, cwd=None, executable=None, timeout=60):
+        """Run the bundle. A None in `env` unsets that variable."""
+        done = subprocess.run(
+            [executable or self.executable, *arguments],
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
+            env={name: value for name, value in {**self.env, **(env or {})}.items() if value is not None},
+            cwd=cwd or self.project,
+            capture_output=True,
+            timeout=timeout,
+        )
+        return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+
+    def payload(self, recording, **fields):
+        """A recorded payload, moved into this project."""
+        return {**recorded(recording), "cwd": str(self.project), "session_id": "session-1", **fields}
+
+    def fire(self, recording, env=None, **fields):
+        payload = self.payload(recording, **fields)
+        return self.run(payload["hook_event_name"], stdin=json.dumps(payload), env=env)
+
+    def tool(self, name, tool_input, event="PreToolUse", **fields):
+        return self.fire(event, tool_name=name, tool_input=tool_input, **fields)
+
+    def bash(self, command, **fields):
+        return self.tool("Bash", {"command": command}, **fields)
