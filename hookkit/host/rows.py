@@ -33,8 +33,8 @@ def open_file(path: str) -> BinaryIO:
 def lines(file: BinaryIO, start: int) -> Iterator[tuple[int, int, bytes, bool]]:
     """Each line's start, end and first `LONGEST` bytes, and whether the host has finished writing it."""
     file.seek(start)
-    while part := head := file.readline(LONGEST):
-        end = start + len(head)
+    while head := file.readline(LONGEST):
+        part, end = head, start + len(head)
         while len(part) == LONGEST and part[-1] != 10:
             part = file.readline(LONGEST)
             end += len(part)
