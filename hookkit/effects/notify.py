@@ -1,0 +1,110 @@
+"""`notify`: a desktop notification with a sound, or else a bell in the session's terminal.
+
+A rule's text travels as an argument or in the environment, never inside a script.
+"""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+
+from hookkit.errors import HookkitError
+from hookkit.host import terminal, tmux
+from hookkit.lean.terminal import one_line, without_controls
+
+_TIMEOUT = 15.0
+_LONGEST = 1000
+
+_APPLESCRIPT = """on run argv
+display notification (item 3 of argv) with title (item 2 of argv) sound name "Glass"
+end run"""
+
+_POWERSHELL = (
+    "Add-Type -AssemblyName System.Windows.Forms, System.Drawing;"
+    "$icon = New-Object System.Windows.Forms.NotifyIcon;"
+    "$icon.Icon = [System.Drawing.SystemIcons]::Information;"
+    "$icon.Visible = $true;"
+    "$icon.ShowBalloonTip(5000, $env:HOOKKIT_TITLE, $env:HOOKKIT_TEXT, 'Info');"
+    "[System.Media.SystemSounds]::Asterisk.Play();"
+    "Start-Sleep -Seconds 5;"
+    "$icon.Dispose()"
+)
+
+_SOUND = "/usr/share/sounds/freedesktop/stereo/message.oga"
+_PLAYERS = (["canberra-gtk-play", "-i", "message"], ["pw-play", _SOUND], ["paplay", _SOUND])
+
+
+def notify(text: str, title: str) -> None:
+    """Raises HookkitError if there is no way to reach the person."""
+    text, title = without_controls(text)[:_LONGEST], one_line(title)[:_LONGEST] or "hookkit"
+    if not any(way(text, title) for way in (_macos, _wsl, _linux, _terminal)):
+        raise HookkitError(
+            "no way to notify: this session has no terminal, and osascript, powershell.exe "
+            "and notify-send are missing or failed"
+        )
+
+
+def _macos(text: str, title: str) -> bool:
+    # Over ssh it would show on a screen that nobody is looking at.
+    if sys.platform != "darwin" or os.environ.get("SSH_CONNECTION"):
+        return False
+    # osascript reads options up to the first plain word, so a fixed one comes before the text.
+    return _succeeds(["osascript", "-e", _APPLESCRIPT, "hookkit", title, text])
+
+
+def _wsl(text: str, title: str) -> bool:
+    if not (os.environ.get("WSL_DISTRO_NAME") or os.environ.get("WSL_INTEROP")):
+        return False
+    # Windows programs see only the variables that WSLENV lists.
+    shared = ":".join(filter(None, [os.environ.get("WSLENV"), "HOOKKIT_TITLE", "HOOKKIT_TEXT"]))
+    command = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _POWERSHELL]
+    return _succeeds(command, HOOKKIT_TITLE=title, HOOKKIT_TEXT=text or title, WSLENV=shared)
+
+
+def _linux(text: str, title: str) -> bool:
+    # notify-send reads backslash escapes in the body, and the desktop reads it as markup.
+    body = text.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    if not _succeeds(["notify-send", "--app-name=hookkit", "--", title, body]):
+        return False
+    if not any(_succeeds(player) for player in _PLAYERS):
+        _ring()
+    return True
+
+
+def _terminal(text: str, title: str) -> bool:
+    if not _ring():
+        return False
+    if pane := tmux.current_pane():
+        pane.show_if_watched(f"{title}: {text}")
+    return True
+
+
+def _ring() -> bool:
+    """A bell alone: anything longer could land inside an escape sequence that the host is writing."""
+    path = terminal.host_terminal()
+    if not path:
+        return False
+    try:
+        descriptor = os.open(path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        with open(descriptor, "wb", buffering=0) as stream:
+            stream.write(b"\a")
+    except OSError:
+        return False
+    return True
+
+
+def _succeeds(command: list[str], **variables: str) -> bool:
+    quiet = subprocess.DEVNULL
+    try:
+        done = subprocess.run(
+            command,
+            stdin=quiet,
+            stdout=quiet,
+            stderr=quiet,
+            env={**os.environ, **variables},
+            timeout=_TIMEOUT,
+        )
+    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return False
+    return done.returncode == 0
