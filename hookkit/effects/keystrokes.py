@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable
 
 from hookkit.errors import HookkitError
-from hookkit.host import terminal
+from hookkit.host import process, terminal
 from hookkit.lean import files, store
 from hookkit.lean.terminal import without_controls
 
@@ -39,7 +39,7 @@ class _Dropped(Exception):
 def unavailable() -> str | None:
     """Why this session cannot be sent keystrokes, or None if it can."""
     try:
-        terminal.own_session()
+        terminal.Session()
     except HookkitError as error:
         return str(error)
     return None
@@ -53,20 +53,21 @@ def deliver(
 ) -> bool:
     """Do `steps` in order, each when the host is at rest. False if cancelled or the host is gone.
 
-    `wanted` is polled until the first keystroke. `typing` gets each text and the current session id
-    just before the text is submitted. Raises HookkitError if the screen does not allow a step.
+    `wanted` is polled until the first keystroke. `typing` gets each text, the exit command included,
+    and the current session id just before the text is submitted. Raises HookkitError if the screen does
+    not allow a step.
     """
     session = None
     try:
-        session = terminal.own_session(
+        session = terminal.Session(
             str(payload.get("session_id") or ""), str(payload.get("transcript_path") or "")
         )
-        with _Keyboard(session.pid, goes_last=all(kind == "exit" for kind, _ in steps)) as keyboard:
+        with _Keyboard(goes_last=all(kind == "exit" for kind, _ in steps)) as keyboard:
             _Typist(session, keyboard, wanted, typing).perform(steps)
     except _Dropped:
         return False
     except HookkitError as error:
-        if not terminal.host_is_running():
+        if process.is_gone():
             return False
         if session:
             session.pane.show_if_watched(f"hookkit: {error}")
@@ -80,10 +81,11 @@ class _Keyboard:
     One that `goes_last` gives way to all others, so that an exit cannot overtake a typed prompt.
     """
 
-    def __init__(self, pid: int, goes_last: bool) -> None:
+    def __init__(self, goes_last: bool) -> None:
         folder = store.root() + "/keyboards"
         self._keys, self._queue = (
-            files.create(f"{folder}/{pid}.{name}", os.O_WRONLY | os.O_TRUNC) for name in ("keys", "queue")
+            files.create(f"{folder}/{process.pid()}.{name}", os.O_WRONLY | os.O_TRUNC)
+            for name in ("keys", "queue")
         )
         store.prune(folder, _LOCK_DAYS)
         self._goes_last = goes_last
@@ -163,6 +165,7 @@ class _Typist:
     def _exit(self) -> None:
         while not self._offer_exit():
             self._pane.press(terminal.ERASE_LINE)
+        self._typing(terminal.EXIT, self._session.id)
         try:
             self._pane.press(terminal.SUBMIT)
             if self._watch(lambda screen: screen.asks_to_exit):
@@ -170,7 +173,7 @@ class _Typist:
         except (_Dropped, HookkitError):
             pass  # The pane goes with the host, and may be the first to.
         deadline = time.monotonic() + _PATIENCE
-        while terminal.is_running(self._session.pid):
+        while not process.is_gone():
             if time.monotonic() > deadline:
                 raise HookkitError(f"the session did not end after {terminal.EXIT}")
             time.sleep(_POLL)
@@ -234,7 +237,7 @@ class _Typist:
     ) -> terminal.Screen | None:
         """The first screen that meets `condition`, or None if none does in time."""
         deadline = time.monotonic() + seconds
-        while terminal.is_running(self._session.pid):
+        while not process.is_gone():
             late = time.monotonic() > deadline
             if condition(screen := terminal.look(self._pane)):
                 return screen
@@ -247,7 +250,7 @@ class _Typist:
         """Wait, for as long as it takes, until the prompt box is free and has stayed so."""
         started = since = time.monotonic()
         last = None
-        while terminal.is_running(self._session.pid) and (self._committed or self._wanted()):
+        while not process.is_gone() and (self._committed or self._wanted()):
             now = time.monotonic()
             mark = self._session.rest() if self._keyboard.take() else None
             screen = terminal.look(self._pane) if mark else None

@@ -10,7 +10,7 @@ import subprocess
 import sys
 
 from hookkit.errors import HookkitError
-from hookkit.host import terminal, tmux
+from hookkit.host import process, tmux
 from hookkit.lean.terminal import one_line, without_controls
 
 _TIMEOUT = 15.0
@@ -82,7 +82,7 @@ def _terminal(text: str, title: str) -> bool:
 
 def _ring() -> bool:
     """A bell alone: anything longer could land inside an escape sequence that the host is writing."""
-    path = terminal.host_terminal()
+    path, _ = process.terminal()
     if not path:
         return False
     try:

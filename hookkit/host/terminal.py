@@ -1,4 +1,4 @@
-"""What the host's terminal UI is doing, read from its screen, its process and its internal files.
+"""What the host's terminal UI is doing, read from its screen and its internal files.
 
 None of this is a published interface, so all of it stays in this module. Seen on Claude Code 2.1.358.
 """
@@ -7,17 +7,12 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 import unicodedata
 from collections import namedtuple
 
 from hookkit.errors import HookkitError
-from hookkit.host import tmux
-from hookkit.lean import env, files, json, paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from hookkit.host import process, rows, tmux
+from hookkit.lean import env, files, paths
 
 SUBMIT = "Enter"
 STASH = "C-s"  # Sets a draft aside until the next submit. In an empty box, brings it back.
@@ -33,9 +28,9 @@ _PROMPT = "❯\xa0"  # Past prompts and menus have a plain space.
 _SHELL_PROMPT = "!\xa0"
 _SPINNER = re.compile(r"[·✢✳✶✻✽*] [^·]*…")
 _ATTACHMENT = re.compile(r"\[\s*(?:Pasted\s+text|Image)\s+#[^\]]*\]")
-_OTHER_VIEWS = ("to cancel", "to confirm", "to select", "to close", "detailed transcript", "search prompts")
-_TRANSCRIPT_TAIL = 1 << 18
-_LINUX_PTS = 136  # The major device number of pseudo-terminals.
+_OTHER_VIEWS = re.compile(r"(?i)(?:enter|esc|↓|ctrl\+o) to |detailed transcript")
+_SUBAGENT_VIEW = "◯ main"
+_NOT_PROMPTS = ("<command-name>", "<local-command-", "<bash-", "[Request interrupted")
 
 # `accept` is the label of the choice that agrees, where a key press is all that it takes.
 Dialog = namedtuple("Dialog", "name sign accept")
@@ -55,10 +50,10 @@ STARTUP_DIALOGS = (
 class Screen:
     """One capture of the host's pane, with or without colour codes."""
 
-    def __init__(self, capture: str, cursor_column: int = len(_PROMPT)) -> None:
+    def __init__(self, capture: str, cursor: tuple[int, int] = (0, 0)) -> None:
         self._styled = capture.split("\n")
         self._rows = [_STYLE.sub("", row) for row in self._styled]
-        self._cursor_column = cursor_column
+        self._cursor_column, self._cursor_row = cursor
         self._box = self._find_box()
 
     def _find_box(self) -> range:
@@ -79,15 +74,17 @@ class Screen:
 
     @property
     def has_prompt(self) -> bool:
-        """Whether text would go to the ordinary prompt box."""
-        if not self._box or not self._rows[self._box.start].startswith(_PROMPT):
-            return False
-        return not any("search prompts" in row for row in self._rows[self._box.stop :])
+        """Whether keys would go to the main agent's prompt box, not to a shell, a list or a subagent."""
+        return (
+            self._cursor_row in self._box
+            and self._rows[self._box.start].startswith(_PROMPT)
+            and not any(row.strip() == _SUBAGENT_VIEW for row in self._rows[self._box.stop :])
+        )
 
     @property
     def is_known(self) -> bool:
         """A prompt box, or a dialog or view that a person can close."""
-        return bool(self._box) or any(map(self.says, _OTHER_VIEWS))
+        return self._cursor_row in self._box or any(map(_OTHER_VIEWS.search, self._rows))
 
     @property
     def text(self) -> str:
@@ -148,26 +145,34 @@ def look(pane: tmux.Pane) -> Screen:
 
 
 class Session:
-    """The interactive host with process id `pid`."""
+    """The interactive host that fired this hook."""
 
-    def __init__(self, pid: int, pane: tmux.Pane, session_id: str = "", transcript: str = "") -> None:
-        self.pid = pid
+    def __init__(self, session_id: str = "", transcript: str = "") -> None:
+        """Raises HookkitError unless the host is what runs in the tmux pane that the environment names."""
+        if process.has_no_ui():
+            raise HookkitError("this session has no terminal UI (it was started with -p or by an SDK)")
+        if not (pane := tmux.current_pane()):
+            raise HookkitError("this session is not inside tmux; start Claude Code in a tmux pane")
+        if not process.pid():
+            raise HookkitError("CLAUDE_PID is not set, so the session's pane is unknown; update Claude Code")
+        self._tty = pane.value("pane_tty")
+        if process.terminal()[0] != self._tty:
+            raise HookkitError(f"tmux pane {pane.target} belongs to another process")
         self.pane = pane
         self._first_id = session_id
         self._transcripts = paths.parent(transcript)
 
-    def _record(self) -> dict[str, Any]:
+    def _record(self) -> rows.Row:
         """The host's own note of its state. Empty while it is being rewritten, or if there is none."""
         try:
-            found = json.loads(files.read(f"{env.host_config()}/sessions/{self.pid}.json").decode())
-        except (OSError, ValueError):
+            return rows.decode(files.read(f"{env.host_config()}/sessions/{process.pid()}.json"))
+        except OSError:
             return {}
-        return found if isinstance(found, dict) else {}
 
     @property
     def id(self) -> str:
         """The session id, which changes at `/clear`."""
-        return str(self._record().get("sessionId") or self._first_id)
+        return rows.string(self._record().get("sessionId")) or self._first_id
 
     def rest(self) -> str | None:
         """None during a turn or a dialog. Otherwise a mark that changes if a turn comes and goes."""
@@ -180,93 +185,26 @@ class Session:
 
     def is_in_front(self) -> bool:
         """False while it is suspended, when keys would go to the shell that started it."""
-        return _terminal_of(self.pid) == (self.pane.value("pane_tty"), True)
-
-
-def own_session(session_id: str = "", transcript: str = "") -> Session:
-    """The host that fired this hook. Raises HookkitError unless it is alone in front of a tmux pane."""
-    if env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0" or "sdk" in (env.get("CLAUDE_CODE_ENTRYPOINT") or ""):
-        raise HookkitError("this session has no terminal UI (it was started with -p or by an SDK)")
-    pane, pid = tmux.current_pane(), host_pid()
-    if not pane:
-        raise HookkitError("this session is not inside tmux; start Claude Code in a tmux pane")
-    if not pid:
-        raise HookkitError("CLAUDE_PID is not set, so the session's pane is unknown; update Claude Code")
-    session = Session(pid, pane, session_id, transcript)
-    if not session.is_in_front():
-        raise HookkitError(f"tmux pane {pane.target} belongs to another process")
-    return session
+        return process.terminal() == (self._tty, True)
 
 
 def _last_turn_end(transcript: str) -> str | None:
     """The mark of the transcript's last turn, or None if that turn is still going."""
     try:
-        with open(transcript, "rb") as stream:
-            start = stream.seek(max(0, stream.seek(0, os.SEEK_END) - _TRANSCRIPT_TAIL))
-            lines = stream.read().splitlines()
+        with rows.open_file(transcript) as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - rows.LONGEST))
+            lines = file.read().splitlines()
     except (OSError, ValueError):
-        return "no turn"
-    for line in reversed(lines):
-        try:
-            entry = json.loads(line.decode())
-        except ValueError:
-            return None  # Half written, or too long to be the end of a turn.
-        if entry.get("subtype") == "turn_duration":
-            return f"turn {entry.get('uuid')}"
-        if _is_work(entry):
+        lines = []
+    for row in map(rows.decode, reversed(lines)):
+        if row.get("subtype") == "turn_duration":
+            return f"turn {row.get('uuid')}"
+        if not row or _is_work(row):  # Half written, or too long to be the end of a turn.
             return None
-    return None if start else "no turn"
+    return "no turn"
 
 
-def _is_work(entry: dict[str, Any]) -> bool:
-    if entry.get("type") == "user":
-        content = str(entry.get("message", {}).get("content"))
-        return not content.startswith(("<command-name>", "<local-command-", "<bash-"))
-    return entry.get("type") == "assistant" or entry.get("operation") == "dequeue"
-
-
-def host_pid() -> int | None:
-    pid = env.get("CLAUDE_PID") or ""
-    return int(pid) if pid.isdecimal() else None
-
-
-def host_is_running() -> bool:
-    """Whether the host that fired this hook may still be there."""
-    pid = host_pid()
-    return not pid or is_running(pid)
-
-
-def is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except OSError:
-        return False
-    return _process_status(pid)[:1] != ["Z"]
-
-
-def _process_status(pid: int) -> list[str]:
-    """Linux's state, parent, group, session, terminal and foreground group. Elsewhere, nothing."""
-    try:
-        return files.read(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split()[:6]
-    except OSError:
-        return []
-
-
-def host_terminal() -> str | None:
-    """The path of the terminal on which the host that fired this hook runs."""
-    pid = host_pid()
-    return _terminal_of(pid)[0] if pid else None
-
-
-def _terminal_of(pid: int) -> tuple[str | None, bool]:
-    """The path of a process's terminal, and whether the keys pressed there reach it."""
-    if status := _process_status(pid):  # Slim Linux images have no ps.
-        _, _, group, _, device, foreground = status
-        if os.major(int(device)) == _LINUX_PTS:
-            return f"/dev/pts/{os.minor(int(device))}", group == foreground
-    try:
-        listed = subprocess.run(["ps", "-o", "stat=", "-o", "tty=", "-p", str(pid)], capture_output=True)
-        state, name = listed.stdout.decode().split()
-    except (OSError, ValueError):
-        return None, False
-    return (None, False) if "?" in name else (f"/dev/{name}", "+" in state)
+def _is_work(row: rows.Row) -> bool:
+    if row.get("type") == "user":
+        return not (row.get("isMeta") or rows.text(row).startswith(_NOT_PROMPTS))
+    return row.get("type") == "assistant" or row.get("operation") == "dequeue"

@@ -54,11 +54,12 @@ class Pane:
         """One of tmux's format variables, such as `pane_tty`."""
         return self.server.run(self._query(name)).strip()
 
-    def capture(self) -> tuple[str, int]:
-        """The live screen with its colour codes, even in copy mode, and the cursor's column."""
-        output = self.server.run(self._query("cursor_x"), self._command("capture-pane", "-p", "-e"))
-        column, _, screen = output.partition("\n")
-        return screen, int(column or 0)
+    def capture(self) -> tuple[str, tuple[int, int]]:
+        """The live screen with its colour codes, even in copy mode, and the cursor's column and row."""
+        capture = self._command("capture-pane", "-p", "-e")
+        output = self.server.run(self._query("cursor_x"), self._query("cursor_y"), capture)
+        column, row, screen = output.split("\n", 2)
+        return screen, (int(column or 0), int(row or 0))
 
     def paste(self, text: str) -> None:
         """A bracketed paste: the program takes newlines as text, not as Enter."""
