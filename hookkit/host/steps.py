@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from hookkit.host import long_rows, rows
 from hookkit.host.long_rows import LongText
 from hookkit.lean import files
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 _SPOKEN_KINDS = frozenset((b"user", b"assistant", b"queued_command"))
 _HOST_OPENINGS = ("<local-command-", "<bash-stdout>", "<bash-stderr>", "<task-notification>")
 _REMINDER, _REMINDER_END = "<system-reminder>", "</system-reminder>"
+_PASTE_TAG = re.compile(r'^</?pasted_content id="\w+">\n?', re.MULTILINE)
 
 
 class Step:
@@ -149,6 +152,8 @@ def _as_typed(part: Text) -> Text:
         return f"{rows.tagged(part, 'command-name')} {arguments}".strip() or part
     if part.startswith("<bash-input>"):
         return "!" + rows.tagged(part, "bash-input")
+    if "<pasted_content" in part:
+        part = _PASTE_TAG.sub("", part).strip("\n")
     return _without_reminders(part)
 
 
