@@ -3,3 +3,12 @@
 
 class HookkitError(Exception):
     """Its text names the cause and, where there is one, the remedy."""
+
+
+def describe(error: BaseException) -> str:
+    """The cause of any error, in one line."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    if isinstance(error, (HookkitError, OSError)) or not isinstance(error, Exception):
+        return str(error)
+    return "out of memory" if isinstance(error, MemoryError) else f"internal error ({error!r:.200})"

@@ -37,6 +37,11 @@ def loads(text: str) -> Any:
     return json.loads(text)
 
 
+def from_file(data: bytes) -> Any:
+    """As `loads`, for a file that an editor may have saved with a BOM."""
+    return loads(data.removeprefix(b"\xef\xbb\xbf").decode())
+
+
 def dumps(value: object, *, ascii_only: bool = True) -> str:
     """As `json.dumps` with no spaces: always one line."""
     quote = _native.encode_basestring_ascii if ascii_only else _native.encode_basestring

@@ -1,0 +1,91 @@
+"""Keeps inserted values from becoming code in a command."""
+
+from __future__ import annotations
+
+import re
+
+from hookkit.compiler.places import Invalid
+from hookkit.lean import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hookkit.engine.templates import Slot, Template
+
+# A program, and the option after which it takes a script.
+_INTERPRETERS = {
+    r"(?:ba|da|z|k|mk|a|fi|c|tc)?sh|su": r"-[a-zA-Z]*c[a-zA-Z]*|--command",
+    r"python[\d.]*": r"-[A-Za-z]*c",
+    r"node|bun|perl|ruby|osascript": r"-[a-z]*[eE]|--eval|-p",
+    r"(?:pwsh|powershell)(?:\.exe)?": r"(?i)-c(?:ommand)?",
+}
+
+
+def require_no_script(argv: Sequence[Template]) -> None:
+    """A template in the script of `sh -c` would be run as code."""
+    script_option, in_script = None, False
+    for word in argv:
+        if not isinstance(word, str):
+            if in_script:
+                raise Invalid(
+                    "a template inside a script would be run as code; pass it as an argument, as in "
+                    """["sh", "-c", 'cat "$1"', "sh", "{{ path }}"]"""
+                )
+        elif script_option and re.fullmatch(script_option, word):
+            in_script = True
+        elif in_script and not word.startswith("-"):
+            in_script = False
+        else:
+            options = (
+                option for name, option in _INTERPRETERS.items() if re.fullmatch(name, paths.name(word))
+            )
+            script_option = next(options, script_option)
+
+
+def shell_quoted(template: Template) -> Template:
+    """Quote each value, stepping out of any quotes that the author has put around it."""
+    if isinstance(template, str):
+        return template
+    parts: list[str | Slot] = []
+    opened: list[str] = []
+    for part in template:
+        if isinstance(part, str):
+            _follow_quotes(part, opened)
+            parts.append(part)
+            continue
+        name, subject, key, filters = part
+        if ("raw",) in filters:
+            parts += ("", part)
+            continue
+        if {"`", "<<", "$'", "\\", "#", "${", "$(("}.intersection(opened):
+            raise Invalid(
+                f"`{{{{ {name} }}}}` cannot be quoted safely after `{opened[-1]}`; make it a plain word"
+            )
+        quote = opened[-1] if opened and opened[-1] in "'\"" else ""
+        quoted = filters if filters[-1:] == (("quote",),) else (*filters, ("quote",))
+        parts += (quote, (name, subject, key, quoted), quote)
+    return tuple(parts)
+
+
+_CLOSERS = {"'": "'", "$'": "'", '"': '"', "`": "`", "$(": ")", "(": ")", "${": "}", "#": "\n", "$((": ")"}
+
+
+def _follow_quotes(text: str, opened: list[str]) -> None:
+    """Update `opened`, the constructs that are still open, innermost last. A heredoc never closes."""
+    position = 0
+    while position < len(text):
+        inner = opened[-1] if opened else ""
+        found = re.compile(r"\\.?|\$\(\(|\$[({']|<<<?|.", re.DOTALL).match(text, position)
+        mark = text[position] if inner in ("'", "#") or not found else found[0]
+        if mark == "$'" and inner == '"':
+            mark = "$"
+        if mark == _CLOSERS.get(inner):
+            opened.pop()
+        elif inner == '"':
+            opened += [mark] if mark in ("$(", "$((", "${", "`", "\\") else []
+        elif mark == "#" and inner not in ("'", "$'", "#"):
+            opened += [mark] if text[position - 1 : position].isspace() else []
+        elif inner not in ("'", "$'", "#") and (mark in _CLOSERS or mark in ("<<", "\\")):
+            opened.append(mark)
+        position += len(mark)

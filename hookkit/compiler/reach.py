@@ -1,0 +1,106 @@
+"""Which events and tools each rule concerns, and what else its counts and delays need to hear of."""
+
+from __future__ import annotations
+
+from hookkit.compiler.blocks import action_names, blocks_in
+from hookkit.compiler.counters import STREAK
+from hookkit.language.events import EVENTS
+from hookkit.language.tools import TOOLS_OF
+from hookkit.language.words import KEYSTROKES
+from hookkit.lean import wildcard
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hookkit.compiler.rules import Rule
+    from hookkit.engine.call import Data
+
+_SKILL_SHELL = "PreSkillShellCommand"
+_SKILL_TOOLS = ("Bash", "PowerShell")
+
+
+def tools_of(rule: Rule, event: str) -> set[wildcard.Wildcard] | None:
+    """The tools that the rule can match. None is all of them."""
+    if not EVENTS[event].has("tool"):
+        return None
+    found: set[wildcard.Wildcard] | None = None
+    for clause in (clause for clause in rule.clauses if clause.required):
+        if clause.name in TOOLS_OF and not any(test == ("flag", False) for test in clause.tests):
+            found = _both(found, set(TOOLS_OF[clause.name]))
+        elif clause.name in ("tool", "tool_name") and all(
+            test[0] == "wildcard" or (test[0] == "is" and not test[2]) for test in clause.tests
+        ):
+            found = _both(found, {test[1] for test in clause.tests})
+    return _both(found, set(_SKILL_TOOLS)) if event == _SKILL_SHELL else found
+
+
+def _both(one: set[wildcard.Wildcard] | None, other: set[wildcard.Wildcard]) -> set[wildcard.Wildcard]:
+    if one is None:
+        return other
+    return {
+        tool
+        for side, opposite in ((one, other), (other, one))
+        for tool in side
+        if any(
+            wildcard.matches(test, tool) if isinstance(tool, str) else not isinstance(test, str)
+            for test in opposite
+        )
+    }
+
+
+def rules_by_event(rules: Sequence[Rule]) -> dict[str, list[tuple[Rule, Data]]]:
+    found: dict[str, list[tuple[Rule, Data]]] = {}
+    for rule in rules:
+        for event, compiled in rule.by_event.items():
+            found.setdefault(event, []).append((rule, compiled))
+        if _reaches_skills(rule):
+            found.setdefault(_SKILL_SHELL, []).append((rule, rule.by_event["PreToolUse"]))
+    return found
+
+
+def _reaches_skills(rule: Rule) -> bool:
+    """The shell commands in a skill's text bypass PreToolUse, so a rule on commands follows them."""
+    return (
+        "PreToolUse" in rule.by_event
+        and _SKILL_SHELL not in rule.by_event
+        and any(clause.about("command", "piped_to", "path", "writes") for clause in rule.clauses)
+        and bool(tools_of(rule, _SKILL_SHELL))
+        and bool(
+            action_names(rule.by_event["PreToolUse"]["block"]) - {"allow", "context", "rewrite", "reply"}
+        )
+    )
+
+
+def upkeep_by_event(rules: Sequence[Rule]) -> dict[str, Data]:
+    """For each event that needs any: the counts to zero, and the waiting work to cancel."""
+    found: dict[str, Data] = {}
+
+    def of(event: str) -> Data:
+        empty = {"resets": [], "prompt_resets": [], "streaks": [], "cancels": ""}
+        return found.setdefault(event, {**empty, "loops": EVENTS[event].has("loops")})
+
+    for rule in rules:
+        for event, compiled in rule.by_event.items():
+            blocks = list(blocks_in(compiled["block"]))
+            for counter in filter(None, (block["counter"] for block in blocks)):
+                for reset in counter["resets"]:
+                    if reset == STREAK:
+                        of(event)["streaks"].append((rule.key, counter["key"]))
+                    elif reset == "prompt":
+                        of("UserPromptSubmit")["prompt_resets"].append(counter["key"])
+                    else:
+                        of(reset)["resets"].append(counter["key"])
+            actions = action_names(compiled["block"])
+            types = not actions.isdisjoint(KEYSTROKES)
+            if types or "retry" in actions or any(any(block["waits"]) for block in blocks):
+                of("UserPromptSubmit")["cancels"] = of("SessionEnd")["cancels"] = "all"
+                if EVENTS[event].has("turn-end"):
+                    # The turn may go on through another plugin, and then end again either way.
+                    for ending in ("Stop", "StopFailure") if types else (event,):
+                        of(ending)["cancels"] = "turn-end"
+            if types and EVENTS[event].has("loops"):
+                of(event)
+            if "tell" in actions and EVENTS[event].has("mute"):
+                of("UserPromptSubmit")  # Opening the state there shows the text.
+    return found

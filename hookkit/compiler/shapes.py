@@ -1,0 +1,70 @@
+"""Checks that a TOML value is of the kind that its key takes."""
+
+from __future__ import annotations
+
+from hookkit.compiler.places import Invalid, unknown
+from hookkit.lean import durations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Any
+
+    from hookkit.compiler.places import Place
+
+_KINDS = {
+    bool: "true or false",
+    int: "a number",
+    float: "a number",
+    str: "text",
+    list: "a list",
+    dict: "a table",
+}
+
+
+def wrong(key: str, wanted: str, value: object) -> Invalid:
+    return Invalid(f"`{key}` takes {wanted}, not {_KINDS.get(type(value), 'a date or time')}")
+
+
+def text(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise wrong(key, "text in quotes", value)
+    return value
+
+
+def flag(key: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise wrong(key, "true or false, without quotes", value)
+    return value
+
+
+def table(key: str, value: object, example: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise wrong(key, f"keys of its own, as in `{example}`", value)
+    if not value:
+        raise Invalid(f"`{key}` is empty")
+    return value
+
+
+def listed(key: str, value: object) -> list[Any]:
+    """One value or a list of them."""
+    if value == []:
+        raise Invalid(f"`{key}` is an empty list")
+    return value if isinstance(value, list) else [value]
+
+
+def texts(key: str, value: object) -> list[str]:
+    return [text(key, item) for item in listed(key, value)]
+
+
+def seconds(key: str, value: object) -> float:
+    try:
+        return durations.seconds(value)
+    except ValueError as error:
+        raise Invalid(f"`{key}`: {error}") from None
+
+
+def known_keys(values: dict[str, Any], valid: Collection[str], place: Place) -> None:
+    for key in values:
+        if key not in valid:
+            (place / key).error(str(unknown("key", key, valid)))

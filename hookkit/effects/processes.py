@@ -1,0 +1,50 @@
+"""Ends a program together with everything that it started."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Iterable
+
+_GRACE = 0.5
+
+
+def end_tree(leader: int) -> None:
+    """`leader` leads a process group. Children that have left the group are found by their parents."""
+    family = _family({leader}, leader)
+    _signal(leader, family, signal.SIGTERM)
+    deadline = time.monotonic() + _GRACE
+    while (family := _family(family, leader)) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    _signal(leader, family, signal.SIGKILL)
+
+
+def _signal(group: int, pids: Iterable[int], number: int) -> None:
+    for target in (-group, *pids):
+        with contextlib.suppress(OSError):
+            os.kill(target, number)
+
+
+def _family(known: set[int], group: int) -> set[int]:
+    """Those of `known` and of `group` that still run, and their descendants."""
+    table = _running()
+    found = {pid for pid, _, its_group in table if pid in known or its_group == group}
+    while children := {pid for pid, parent, _ in table if parent in found} - found:
+        found |= children
+    return found
+
+
+def _running() -> list[tuple[int, int, int]]:
+    """Each process with its parent and its group."""
+    rows = []
+    if os.path.exists("/proc/self/stat"):
+        for pid in filter(str.isdigit, os.listdir("/proc")):
+            with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb") as stat:
+                rows.append([pid.encode(), *stat.read().rpartition(b")")[2].split()[:3]])
+    else:
+        listing = ["/bin/ps", "-A", "-o", "pid=", "-o", "stat=", "-o", "ppid=", "-o", "pgid="]
+        rows = [line.split() for line in subprocess.run(listing, capture_output=True).stdout.splitlines()]
+    return [(int(row[0]), int(row[2]), int(row[3])) for row in rows if len(row) == 4 and row[1][:1] != b"Z"]

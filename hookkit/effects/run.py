@@ -1,0 +1,124 @@
+"""Runs a program without a shell, within a time limit and a bound on its output."""
+
+from __future__ import annotations
+
+import posix
+import select
+import time
+
+from hookkit.lean import json
+
+TIMED_OUT = 124
+_KEPT = 128 << 10  # Of each end of the output.
+_signal = __import__("_signal")
+_ENDINGS = (_signal.SIGTERM, _signal.SIGINT, _signal.SIGHUP)
+
+
+class _Output:
+    def __init__(self) -> None:
+        self.head = self.tail = b""
+        self.dropped = 0
+
+    def add(self, data: bytes) -> None:
+        room = _KEPT - len(self.head)
+        self.head += data[:room]
+        tail = self.tail + data[room:]
+        self.tail = tail[-_KEPT:]
+        self.dropped += len(tail) - len(self.tail)
+
+    def text(self) -> str:
+        gap = f"\n[{self.dropped} bytes left out]\n".encode() if self.dropped else b""
+        return (self.head + gap + self.tail).decode("utf-8", "replace").rstrip("\r\n")
+
+
+def run(argv: list[str], payload: object, folder: str, timeout: float) -> tuple[int, str]:
+    """The exit status, and stdout and stderr together. Raises OSError if the program cannot start."""
+    posix.chdir(folder)
+    pid, stdin, stdout = _spawn(argv)
+
+    def end_too(number: int, _: object) -> None:
+        _end(pid)
+        posix._exit(128 + number)
+
+    handlers = [_signal.signal(number, end_too) for number in _ENDINGS]
+    output = _Output()
+    try:
+        status = _attend(pid, stdin, json.dumps(payload).encode() + b"\n", stdout, output, timeout)
+    finally:
+        posix.close(stdout)
+        for number, handler in zip(_ENDINGS, handlers):
+            _signal.signal(number, handler)
+    if status is None:
+        _end(pid)
+        return TIMED_OUT, f"{output.text()}\n[timed out after {round(timeout, 1):g} s]".lstrip("\n")
+    return status, output.text()
+
+
+def _spawn(argv: list[str]) -> tuple[int, int, int]:
+    (its_stdin, stdin), (stdout, its_stdout) = posix.pipe(), posix.pipe()
+    wiring = [(posix.POSIX_SPAWN_DUP2, *pair) for pair in ((its_stdin, 0), (its_stdout, 1), (its_stdout, 2))]
+    encoded = [_encoded(argument) for argument in argv]
+    try:
+        pid = posix.posix_spawnp(
+            encoded[0],
+            encoded,
+            posix.environ,
+            file_actions=wiring,
+            setpgroup=0,
+            setsigdef=(_signal.SIGPIPE, _signal.SIGXFSZ),  # Python ignores these for itself.
+        )
+    except BaseException:
+        posix.close(stdin)
+        posix.close(stdout)
+        raise
+    finally:
+        posix.close(its_stdin)
+        posix.close(its_stdout)
+    posix.set_blocking(stdin, False)
+    return pid, stdin, stdout
+
+
+def _encoded(argument: str) -> bytes:
+    try:
+        return argument.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # Half of a surrogate pair, from the payload.
+        return argument.encode("utf-8", "replace")
+
+
+def _attend(pid: int, stdin: int, data: bytes, stdout: int, output: _Output, timeout: float) -> int | None:
+    """Feed and read the program until it exits. A child of its own that keeps the pipe is not awaited."""
+    end = time.monotonic() + timeout
+    unsent, writers, readers = memoryview(data), [stdin], [stdout]
+    status, pause = None, 0.0001
+    while time.monotonic() < end:
+        if status is None and (done := posix.waitpid(pid, posix.WNOHANG))[0]:
+            code = posix.waitstatus_to_exitcode(done[1])
+            status, end = (code if code >= 0 else 128 - code), min(end, time.monotonic() + 0.1)
+        pause = 0.05 if readers else min(pause * 2, 0.02) if pause < 0.05 else 0.0001
+        readable, writable, _ = select.select(readers, writers, [], pause if status is None else 0)
+        if readable:
+            chunk = posix.read(stdout, 1 << 16)
+            output.add(chunk)
+            readers = readers if chunk else []
+        elif status is not None:
+            break
+        if writable:
+            try:
+                unsent = unsent[posix.write(stdin, unsent[: 1 << 16]) :]
+            except BrokenPipeError:
+                unsent = unsent[:0]
+            if not unsent:
+                posix.close(writers.pop())
+    if writers:
+        posix.close(stdin)
+    return status
+
+
+def _end(pid: int) -> None:
+    from hookkit.effects.processes import end_tree
+
+    end_tree(pid)
+    try:
+        posix.waitpid(pid, 0)
+    except ChildProcessError:
+        pass

@@ -1,0 +1,57 @@
+"""Makes an outcome last: stores the state, starts the delayed work and writes the journal."""
+
+from __future__ import annotations
+
+from hookkit.effects import journal
+from hookkit.errors import HookkitError, describe
+from hookkit.language.events import EVENTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from hookkit.engine.outcome import Outcome
+
+_NOTICES_KEPT = 10
+
+
+def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Callable[[], str | None] | None:
+    """Returns the wait for a `retry`, if there is one: it gives the text to retry with, or None."""
+    call, retry = outcome.call, None
+    try:
+        if outcome.jobs:
+            from hookkit.effects.delayed import schedule
+
+            retry = schedule(outcome)
+        _exchange_notices(outcome, heard and not EVENTS[call.event].has("mute"))
+        if call.stored:
+            call.stored.release()
+    except (HookkitError, OSError) as error:
+        outcome.problem(None, f"the session's state was not stored: {describe(error)}")
+    _write_journal(outcome, recording)
+    return retry
+
+
+def _exchange_notices(outcome: Outcome, heard: bool) -> None:
+    """Text that the person cannot be shown now is kept for the next reply that uses the state."""
+    call, texts = outcome.call, outcome.texts["tell"]
+    if heard and call.stored:
+        for text in list(call.session.table("notices")):
+            outcome.say("tell", text)
+            call.session.put("notices", text, None)
+    elif not heard and texts:
+        for text in texts:
+            call.session.put("notices", text, 1)
+        for text in list(call.session.table("notices"))[:-_NOTICES_KEPT]:
+            call.session.put("notices", text, None)
+
+
+def _write_journal(outcome: Outcome, recording: bool) -> None:
+    call = outcome.call
+    extra = {"payload": name} if recording and (name := journal.record(call)) else {}
+    for firing in outcome.firings:
+        journal.note(call, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), **extra)
+    for rule, text in outcome.problems:
+        journal.note(call, rule, error=text, **extra)
+    if extra and not (outcome.firings or outcome.problems):
+        journal.note(call, "", actions=[], **extra)

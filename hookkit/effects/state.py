@@ -1,0 +1,104 @@
+"""One session's stored values, counts and waiting work: a JSON file, changed under a lock by rename."""
+
+from __future__ import annotations
+
+import posix
+
+from hookkit.effects.folders import own_folder
+from hookkit.errors import HookkitError
+from hookkit.lean import files, json, paths, store
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Data = dict[str, Any]
+
+VERSION = 1
+_DAYS_KEPT = 30  # As long as the host keeps a session that can be resumed.
+_SIZE_LIMIT = 16 << 20
+
+
+class Session:
+    """The lock is taken at the first read and held until `release`. Without an id, nothing is stored."""
+
+    def __init__(self, rules_file: str, session_id: str) -> None:
+        self.rules_file = rules_file
+        self.id = session_id
+        self._data: Data | None = None if session_id else {}
+        self._lock: int | None = None
+        self._changed = False
+
+    @property
+    def path(self) -> str:
+        return f"{own_folder(self.rules_file)}/sessions/{store.file_name(self.id)}.json"
+
+    def table(self, name: str) -> Data:
+        if self._data is None:
+            self._acquire()
+            self._data = self.read()
+        table: Data = self._data.setdefault(name, {})
+        return table
+
+    def wait_for_turn(self) -> None:
+        try:
+            self.table("values")
+        except (HookkitError, OSError):
+            pass  # The condition that reads the state reports it.
+
+    def put(self, table: str, name: str, value: object) -> None:
+        """None removes the entry."""
+        entries = self.table(table)
+        old = entries.get(name)
+        if old != value or type(old) is not type(value):
+            self._changed = True
+            entries[name] = value
+            if value is None:
+                del entries[name]
+
+    def read(self) -> Data:
+        """The stored state as it is now. Reading needs no lock."""
+        try:
+            data = json.loads(files.read(self.path).decode())
+        except FileNotFoundError:
+            return {}
+        except ValueError:
+            data = None
+        if not isinstance(data, dict) or not isinstance(data.get("version"), int):
+            posix.rename(self.path, self.path + ".damaged")
+            return {"notices": {f"hookkit: the session's state was damaged; it is in {self.path}.damaged": 1}}
+        if data["version"] > VERSION:
+            raise HookkitError("the session's state was written by a newer hookkit")
+        return data
+
+    def save(self) -> None:
+        if self._changed and self.id and self._data is not None:
+            self._changed = False
+            encoded = json.dumps({**self._data, "version": VERSION}).encode()
+            if len(encoded) > _SIZE_LIMIT:
+                raise HookkitError("the session's state would pass the limit of 16 MiB")
+            files.replace(self.path, encoded)
+
+    def release(self) -> None:
+        try:
+            self.save()
+        finally:
+            if self._lock is not None:
+                posix.close(self._lock)
+                self._lock = self._data = None
+
+    def _acquire(self) -> None:
+        while self._lock is None:
+            path = self.path.removesuffix("json") + "lock"
+            is_new = not files.exists(path)
+            lock = files.create(path, posix.O_WRONLY)
+            if is_new:
+                store.prune(paths.parent(path), _DAYS_KEPT)
+            posix.lockf(lock, posix.F_LOCK, 0)
+            if posix.fstat(lock).st_nlink:
+                posix.utime(lock)  # A session that is in use is not old, even if it only reads.
+                if not is_new and files.exists(self.path):
+                    posix.utime(self.path)
+                self._lock = lock
+            else:
+                posix.close(lock)  # Pruned while we waited.

@@ -1,0 +1,167 @@
+"""Carries out a matched rule's actions, each of which adds to the outcome."""
+
+from __future__ import annotations
+
+from hookkit.engine.outcome import Firing, Job
+from hookkit.engine.templates import render_path, render_text, render_value
+from hookkit.engine.values import as_text, elements
+from hookkit.errors import describe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from hookkit.engine.call import Data, View
+    from hookkit.engine.outcome import Outcome
+
+
+class Act:
+    """One block of actions in the doing: a rule's own, or its `passed`, `failed` or `exhausted`."""
+
+    def __init__(
+        self, block: Data, views: list[View], firing: Firing, outcome: Outcome, certain: bool
+    ) -> None:
+        self.block = block
+        self.views = views
+        self.firing = firing
+        self.outcome = outcome
+        self.certain = certain
+        self.wait = 0.0
+
+    def enter(self, block: Data, views: list[View], wait: float = 0.0) -> None:
+        act = Act(block, views, self.firing, self.outcome, self.certain)
+        act.wait = wait
+        act.perform()
+
+    def perform(self) -> None:
+        if self.block["counter"]:
+            from hookkit.engine.counting import admit
+
+            self.views = admit(self)
+            if not self.views:
+                return
+        if waits := self.block["waits"]:
+            self.wait = waits[min(self.views[0].count or 1, len(waits)) - 1]
+        self.firing.keeps_going |= self.block["loops"]
+        for name, argument in self.block["actions"]:
+            self.firing.actions.append(name)
+            try:
+                _ACTIONS[name](self, name, argument)
+            except Exception as error:
+                self.problem(f"`{name}` was skipped: {describe(error)}")
+
+    def problem(self, text: str) -> None:
+        self.outcome.problem(self.firing.rule, text)
+
+    def each_path(self) -> list[View]:
+        return list({view.path: view for view in self.views}.values())
+
+    def later(self, kind: str, detail: object) -> None:
+        self.outcome.jobs.append(Job(self.firing, f"{self.block['key']}/{kind}", kind, self.wait, detail))
+
+
+def fire(views: list[View], outcome: Outcome, certain: bool) -> None:
+    firing = Firing(views[0])
+    outcome.firings.append(firing)
+    Act(firing.rule["block"], views, firing, outcome, certain).perform()
+
+
+def _say(act: Act, channel: str, text: Any) -> None:
+    words = ""
+    try:
+        words = render_text(text, act.views[0])
+    finally:  # A refusal stands even if its reason cannot be read.
+        if words.strip():
+            act.outcome.say(channel, words)
+        elif channel in ("deny", "ask"):
+            act.outcome.say(channel, f"Stopped by the rule {act.firing.rule['name']}.")
+
+
+def _allow(act: Act, *_: object) -> None:
+    if act.certain:
+        act.outcome.allowing += act.views
+
+
+def _rewrite(act: Act, _: str, fields: Data) -> None:
+    current = act.outcome.tool_input or act.outcome.call.tool_input
+    view = act.views[0].but(tool_input=current)
+    act.outcome.tool_input = _merged(current, render_value(fields, view, needed=True))
+
+
+def _merged(old: object, new: Data) -> Data:
+    merged = dict(old) if isinstance(old, dict) else {}
+    for name, value in new.items():
+        merged[name] = _merged(merged.get(name), value) if isinstance(value, dict) else value
+    return merged
+
+
+def _reply(act: Act, _: str, fields: Data) -> None:
+    view, replies = act.views[0], act.outcome.fields
+    for name, field in fields.items():
+        shape, value = field["shape"], field["value"]
+        if shape == "list":
+            items = elements([replies.get(name), render_value(value, view)])
+            replies[name] = [item for at, item in enumerate(items) if item not in ("", *items[:at])]
+        elif name == "terminalSequence":
+            from hookkit.lean.terminal import one_line
+
+            replies[name] = replies.get(name, "") + render_text(value, view, clean=one_line)
+        else:
+            replies[name] = render_text(value, view) if shape == "text" else render_value(value, view)
+
+
+def _store(act: Act, verb: str, values: Data) -> None:
+    session = act.outcome.call.session
+    for name, template in values.items():
+        old = session.table("values").get(name)
+        if verb == "set":
+            new = render_value(template, act.views[0])
+        else:
+            items = elements([old or None, *(render_value(template, view) for view in act.each_path())])
+            new = list({as_text(item): item for item in items if item != ""}.values())
+        act.firing.overwritten.setdefault(name, old)
+        session.put("values", name, new)
+
+
+def _log(act: Act, _: str, log: Data) -> None:
+    for view in act.each_path() if log["per_path"] else act.views[:1]:
+        line = as_text(render_value(log["line"], view))
+        act.outcome.log(render_path(log["file"], view, view.call.project), _escaped(line))
+
+
+def _escaped(line: str) -> str:
+    """Line breaks and control characters as JSON writes them, so that JSON stays JSON."""
+    if line.isprintable():
+        return line
+    escapes = {code: f"\\u{code:04x}" for code in (*range(32), *range(127, 160), 0x2028, 0x2029)}
+    return line.translate({**escapes, 9: "\t", 10: "\\n", 13: "\\r"})
+
+
+def _run(act: Act, _: str, run: Data) -> None:
+    from hookkit.engine.running import start
+
+    start(act, run)
+
+
+def _text_later(act: Act, kind: str, text: Any) -> None:
+    act.later(kind, render_text(text, act.views[0]))
+
+
+def _keystrokes(act: Act, kind: str, argument: Any) -> None:
+    from hookkit.engine.typed import steps
+
+    act.later("keys", steps(kind, argument, act.views[0]))
+
+
+_ACTIONS: dict[str, Callable[[Act, str, Any], None]] = {
+    **dict.fromkeys(("deny", "ask", "context", "tell"), _say),
+    **dict.fromkeys(("set", "add"), _store),
+    **dict.fromkeys(("notify", "retry"), _text_later),
+    **dict.fromkeys(("type", "keys", "exit"), _keystrokes),
+    "allow": _allow,
+    "rewrite": _rewrite,
+    "reply": _reply,
+    "log": _log,
+    "run": _run,
+}

@@ -1,0 +1,114 @@
+"""Counts how often a rule acts, and keeps counts and waiting work in step with the session's turns."""
+
+from __future__ import annotations
+
+from hookkit.errors import HookkitError, describe
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookkit.engine.actions import Act
+    from hookkit.engine.call import Call, Data, View
+    from hookkit.engine.outcome import Outcome
+
+
+def admit(act: Act) -> list[View]:
+    """Count this match, and return the views that are within `max`. The rest go to `exhausted`."""
+    from hookkit.engine.templates import render
+
+    counter, call = act.block["counter"], act.outcome.call
+    groups: dict[str, list[View]] = {}
+    for view in act.views:
+        groups.setdefault(f"{call.agent}/{render(counter['per'], view)[:1000]}", []).append(view)
+    within: list[View] = []
+    past: list[View] = []
+    try:
+        counts = dict(call.session.table("counts").get(counter["key"], {}))
+        for value, views in groups.items():
+            count = counts[value] = counts.get(value, 0) + 1
+            (within if count <= counter["max"] else past).extend(view.but(count=count) for view in views)
+        call.session.put("counts", counter["key"], counts)
+        call.session.save()  # A count that is not on disk bounds nothing.
+    except (HookkitError, OSError) as error:
+        return _uncounted(act, describe(error))
+    act.firing.counted += [(counter["key"], value) for value in groups]
+    if past:
+        _exhausted(act, past)
+    return within
+
+
+def _uncounted(act: Act, cause: str) -> list[View]:
+    """A guard still acts, but a loop goes round only once."""
+    looping = act.block["counter"]["bounds_loop"] and act.outcome.call.payload.get("stop_hook_active", True)
+    acts = act.firing.rule["guards"] and not looping
+    act.problem(f"could not be counted and {'acts all the same' if acts else 'was skipped'}: {cause}")
+    act.certain = False
+    return act.views if acts else []
+
+
+def _exhausted(act: Act, views: list[View]) -> None:
+    counter = act.block["counter"]
+    act.firing.keeps_going = True
+    act.firing.actions.append("exhausted")
+    if counter["default_max"]:
+        act.problem(f"stopped after {counter['max']} times in a row; set `max` to change that")
+    if counter["exhausted"]:
+        act.enter(counter["exhausted"], views)
+
+
+def before_rules(upkeep: Data, outcome: Outcome) -> None:
+    call = outcome.call
+    session = call.session
+    counts = session.table("counts")
+    for key in counts.keys() & upkeep["resets"]:
+        _zero(call, key, everyone=not call.agent)
+    if (keys := counts.keys() & upkeep["prompt_resets"]) and _sent_by_a_person(call):
+        for key in keys:
+            _zero(call, key, everyone=True)
+    if upkeep["cancels"]:
+        for key, job in list(session.table("pending").items()):
+            if upkeep["cancels"] == "all" or (job["turn_end"] and not call.agent):
+                session.put("pending", key, None)
+
+
+def after_rules(upkeep: Data, outcome: Outcome) -> None:
+    going = {firing.rule["key"] for firing in outcome.firings if firing.keeps_going}
+    if upkeep["loops"] and (outcome.texts["deny"] or outcome.texts["context"]):
+        _drop_keystrokes(outcome)
+    for rule_key, key in upkeep["streaks"]:
+        if rule_key not in going:
+            _zero(outcome.call, key, everyone=False)
+
+
+def _zero(call: Call, key: str, everyone: bool) -> None:
+    counts = call.session.table("counts").get(key, {})
+    others = {value: count for value, count in counts.items() if not value.startswith(call.agent + "/")}
+    call.session.put("counts", key, None if everyone else others or None)
+
+
+def _drop_keystrokes(outcome: Outcome) -> None:
+    """The turn goes on, so a rule that waited for its end has not acted: take back what it stored."""
+    session = outcome.call.session
+    dropped = [job.firing for job in outcome.jobs if job.kind == "keys"]
+    outcome.jobs = [job for job in outcome.jobs if job.kind != "keys"]
+    later_writes: set[str] = set()
+    for firing in reversed(outcome.firings):
+        if firing not in dropped or not {"deny", "context"}.isdisjoint(firing.actions):
+            later_writes.update(firing.overwritten)
+            continue
+        firing.actions.append("(dropped: the turn goes on)")
+        for name in firing.overwritten.keys() - later_writes:
+            session.put("values", name, firing.overwritten[name])
+        for key, value in firing.counted:
+            counts = session.table("counts").get(key, {})
+            session.put("counts", key, {**counts, value: max(counts.get(value, 0) - 1, 0)})
+
+
+def _sent_by_a_person(call: Call) -> bool:
+    from hookkit.effects.own_prompts import is_own
+
+    prompt = str(call.payload.get("prompt", ""))
+    return (
+        call.payload.get("source", "user") in ("user", "sdk")
+        and not prompt.lstrip().startswith("<task-notification>")
+        and not is_own(prompt)
+    )

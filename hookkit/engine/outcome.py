@@ -1,0 +1,74 @@
+"""What the rules have decided so far in one call."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hookkit.engine.call import Call, Data, View
+
+
+class Firing:
+    """One rule that matched: what it did, and enough to take back what it stored."""
+
+    def __init__(self, view: View) -> None:
+        self.rule = view.rule
+        self.overwritten = view.overwritten
+        self.actions: list[str] = []
+        self.counted: list[tuple[str, str]] = []
+        self.keeps_going = False
+
+
+class Job:
+    """An effect that happens after the reply: `kind` is "keys", "notify", "retry" or "run"."""
+
+    def __init__(self, firing: Firing, key: str, kind: str, wait: float, detail: Any) -> None:
+        self.firing = firing
+        self.key = key
+        self.kind = kind
+        self.wait = wait
+        self.detail = detail
+
+
+class Outcome:
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.texts: dict[str, list[str]] = {"deny": [], "ask": [], "context": [], "tell": []}
+        self.allowing: list[View] = []
+        self.allowed = False
+        self.tool_input: Data | None = None
+        self.fields: Data = {}
+        self.firings: list[Firing] = []
+        self.jobs: list[Job] = []
+        self.problems: list[tuple[str, str]] = []
+
+    def say(self, channel: str, text: str) -> None:
+        if text not in self.texts[channel]:
+            self.texts[channel].append(text)
+
+    def problem(self, rule: Data | None, text: str) -> None:
+        """Tell the person, and the journal. `text` must hold nothing from the payload."""
+        name = rule["name"] if rule else ""
+        self.problems.append((name, text))
+        self.say("tell", f"hookkit: rule {name}: {text}" if rule else f"hookkit: {text}")
+
+    @property
+    def decision(self) -> str | None:
+        if self.texts["deny"]:
+            return "deny"
+        return "ask" if self.texts["ask"] else "allow" if self.allowed else None
+
+    # The two effects that cannot wait for the reply. A dry run replaces them.
+
+    def run(self, argv: list[str], timeout: float) -> tuple[int, str] | None:
+        from hookkit.effects.run import run
+
+        if self.call.stored:
+            self.call.stored.release()
+        return run(argv, self.call.payload, self.call.project, timeout)
+
+    def log(self, path: str, line: str) -> None:
+        from hookkit.lean import files
+
+        files.append(path, line.encode("utf-8", "backslashreplace") + b"\n")

@@ -1,0 +1,107 @@
+"""Fills in templates. A compiled one is plain text, or a tuple of texts and slots."""
+
+from __future__ import annotations
+
+from hookkit.engine import subjects
+from hookkit.engine.values import as_text
+from hookkit.errors import HookkitError
+from hookkit.lean import files, paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, Union
+
+    from hookkit.engine.call import View
+
+    # Its name as written, subject, key, and filters with their arguments.
+    Slot = tuple[str, str, Any, tuple[tuple[Any, ...], ...]]
+    Template = Union[str, tuple[Union[str, Slot], ...]]
+
+FILE_LIMIT = 4 << 20
+
+
+class Missing(HookkitError):
+    pass
+
+
+def fill(slot: Slot, view: View, needed: bool = False) -> Any:
+    """The slot's value, of whatever type. If it has none: Missing if it is `needed`, else None."""
+    name, subject, key, filters = slot
+    try:
+        values = subjects.read(subject, key, view)
+    except (HookkitError, OSError):
+        values = []
+    value = values if len(values) > 1 else values[0] if values else None
+    if filters:
+        from hookkit.engine.filters import apply
+
+        value = apply(filters, value)
+    if value is None and needed:
+        raise Missing(f"`{{{{ {name} }}}}` has no value")
+    return value
+
+
+def shown(value: object) -> str:
+    return ", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+
+
+def render(template: Template, view: View, needed: bool = False, clean: Callable[[str], str] = str) -> str:
+    """`clean` is applied to each inserted value, and never to the author's own text."""
+    if isinstance(template, str):
+        return template
+    return "".join(
+        part if isinstance(part, str) else clean(shown(fill(part, view, needed))) for part in template
+    )
+
+
+def render_pattern(template: Template, view: View, escape: Callable[[str], str]) -> str | None:
+    """None if a value is missing or empty, since `{{ x }}/**` would then match far too much."""
+
+    def literal(text: str) -> str:
+        if not text:
+            raise Missing
+        return escape(text)
+
+    try:
+        return render(template, view, clean=literal)
+    except Missing:
+        return None
+
+
+def render_value(value: Any, view: View, needed: bool = False) -> Any:
+    """Any TOML value with its templates filled in. A slot on its own keeps its value's type."""
+    if isinstance(value, dict):
+        return {key: render_value(inner, view, needed) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [render_value(inner, view, needed) for inner in value]
+    if not isinstance(value, tuple):
+        return value
+    if len(value) > 1:
+        return render(value, view, needed)
+    filled = fill(value[0], view, needed)
+    return "" if filled is None else filled
+
+
+def render_text(text: Any, view: View, needed: bool = False, clean: Callable[[str], str] = str) -> str:
+    """A template, or `{"file": template}` for a file's text as it is."""
+    if not isinstance(text, dict):
+        return render(text, view, needed, clean)
+    folder = paths.join(paths.parent(view.call.rules_file), view.rule["folder"])
+    data = files.read(render_path(text["file"], view, folder), FILE_LIMIT + 1)
+    if len(data) > FILE_LIMIT:
+        raise HookkitError("the file is larger than the limit of 4 MiB")
+    return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def render_path(template: Template, view: View, folder: str) -> str:
+    """No inserted value can climb out of the folder that the author put it in."""
+    path = render(template, view, True, _without_climbing)
+    start = template if isinstance(template, str) else template[0]
+    if isinstance(start, str) and start.startswith("~/"):
+        return view.call.home + path[1:]
+    return paths.join(folder, path)
+
+
+def _without_climbing(text: str) -> str:
+    return "/".join("__" if part == ".." else part for part in text.replace("\0", "").split("/"))

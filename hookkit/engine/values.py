@@ -1,0 +1,40 @@
+"""How any value reads as text, as a number and as a truth."""
+
+from __future__ import annotations
+
+from hookkit.lean import json
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ascii_only=False)
+
+
+def as_number(value: object) -> float | None:
+    if isinstance(value, str):
+        text = value.strip()
+        if not 0 < len(text) < 100 or text.strip("0123456789+-.eE"):
+            return None
+        try:
+            return int(text) if text.lstrip("+-").isdigit() else float(text)
+        except ValueError:
+            return None
+    return value if isinstance(value, (int, float)) and not isinstance(value, bool) else None
+
+
+def as_truth(value: object) -> bool:
+    if isinstance(value, str):
+        return bool(value) and value[:6].lower() != "false" and as_number(value) != 0
+    return bool(value)
+
+
+def elements(values: list[object]) -> list[object]:
+    """`values` with each list replaced by what is in it, and nulls left out."""
+    found: list[object] = []
+    for value in values:
+        if isinstance(value, list):
+            found += elements(value)
+        elif value is not None:
+            found.append(value)
+    return found

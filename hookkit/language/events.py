@@ -1,0 +1,184 @@
+"""Every hook event: the fields of its payload, and how it is answered. A new event is a new row."""
+
+from __future__ import annotations
+
+# Fields are separated by spaces. `a.b` lies inside `a`, `a.*` may hold anything, `a=x|y` lists its values.
+COMMON_FIELDS = (
+    "session_id transcript_path cwd hook_event_name prompt_id agent_id agent_type model effort.level "
+    "context_window.context_window_size "
+    "permission_mode=default|acceptEdits|plan|auto|dontAsk|bypassPermissions"
+)
+COMMON_REPLIES = "continue:flag stopReason:text suppressOutput:flag terminalSequence:text"
+
+_TOOL = "tool_name tool_input.* mcp_server.name mcp_server.source mcp_server.built_in"
+_STOP = "stop_hook_active last_assistant_message background_tasks.* session_crons.*"
+_TASK = "task_id task_subject task_description teammate_name team_name"
+_SWITCH = (
+    "from_model to_model requested_model context_tokens prompt_cache_warm cache_ttl=5m|1h "
+    "estimated_cache_write_usd pricing=configured|catalog|default"
+)
+_ELICIT = "mcp_server_name elicitation_id mode=form|url"
+_ANSWER = "action:accept|decline|cancel content:any"
+_ERRORS = (
+    "authentication_failed|oauth_org_not_allowed|account_on_hold|verification_required|billing_error|"
+    "rate_limit|overloaded|invalid_request|model_not_found|server_error|unknown|max_output_tokens|"
+    "cloud_credential_error"
+)
+
+
+class Event:
+    """
+    `deny` is the form of a refusal: "permission", "behavior", "block", "decline" or "exit".
+    `actions` are those of `ask`, `allow`, `context`, `rewrite` and `retry` that the host carries out.
+    `replies` are the `reply.FIELD`s, as `name:shape`. `traits`:
+
+    tool      the payload is a tool call, and hooks.json can select it by tool
+    gate      the call has not run yet, so a hook that fails must block it
+    loops     a refusal or context sends the agent back to work
+    turn-end  the turn is over, unless the reply continues it
+    mute      the host shows nothing of the reply, so text for the person waits for the next event
+    last      the session is ending
+    costly    a silent hook changes what the host does, so `on = "*"` leaves it out
+    """
+
+    def __init__(
+        self, when: str, fields: str, deny: str = "", actions: str = "", replies: str = "", traits: str = ""
+    ) -> None:
+        self.when = when
+        self.fields = fields
+        self.deny = deny
+        self.actions = actions
+        self.replies = replies
+        self.traits = traits
+
+    def has(self, trait: str) -> bool:
+        return trait in self.traits.split()
+
+    def takes(self, action: str) -> bool:
+        return bool(self.deny) if action == "deny" else action in self.actions.split()
+
+    def field_values(self) -> dict[str, list[str]]:
+        """Each field, with the values that it can have if they are few."""
+        entries = (field.partition("=") for field in f"{COMMON_FIELDS} {self.fields}".split())
+        return {name: values.split("|") if values else [] for name, _, values in entries}
+
+    def reply_shapes(self) -> dict[str, str]:
+        entries = (field.partition(":") for field in f"{COMMON_REPLIES} {self.replies}".split())
+        return {name: shape for name, _, shape in entries}
+
+
+# fmt: off
+EVENTS = {
+    "PreToolUse": Event(
+        "before a tool runs", f"{_TOOL} tool_use_id",
+        "permission", "ask allow context rewrite", traits="tool gate"),
+    "PreSkillShellCommand": Event(
+        "before a shell command in a skill's text runs",
+        "tool_name tool_input.command tool_use_id command_name command_source invoked_by=user|claude|other",
+        "permission", traits="tool gate"),
+    "PermissionRequest": Event(
+        "a permission dialog is about to open", f"{_TOOL} permission_suggestions.*",
+        "behavior", "allow rewrite", "interrupt:flag updatedPermissions:list", "tool gate"),
+    "PermissionDenied": Event(
+        "auto mode refused a tool call", f"{_TOOL} tool_use_id reason",
+        replies="retry:flag", traits="tool"),
+    "PostToolUse": Event(
+        "a tool succeeded", f"{_TOOL} tool_use_id tool_response.* duration_ms",
+        "block", "context", "updatedToolOutput:any updatedMCPToolOutput:any classifierContext:text", "tool"),
+    "PostToolUseFailure": Event(
+        "a tool failed", f"{_TOOL} tool_use_id error is_interrupt duration_ms",
+        "block", "context", traits="tool"),
+    "PostToolBatch": Event(
+        "a batch of tool calls is done", "tool_calls.*",
+        "block", "context"),
+    "UserPromptSubmit": Event(
+        "a prompt is submitted, by a person or by the host",
+        "prompt session_title attachments.* source=user|sdk|system|loop_wakeup|schedule_wakeup|poll_event",
+        "block", "context", "sessionTitle:text suppressOriginalPrompt:flag"),
+    "UserPromptExpansion": Event(
+        "a slash command is expanded",
+        "prompt command_name command_args command_source expansion_type=slash_command|mcp_prompt",
+        "block", "context", "suppressOriginalPrompt:flag"),
+    "SessionStart": Event(
+        "a session starts, resumes, or is cleared or compacted",
+        "source=startup|resume|clear|compact|fork session_title seconds_since_last_response context_tokens "
+        "prompt_cache_likely_expired estimated_cache_write_usd",
+        actions="context",
+        replies="sessionTitle:text initialUserMessage:text watchPaths:list reloadSkills:flag"),
+    "SessionEnd": Event(
+        "a session ends", "reason=clear|resume|logout|prompt_input_exit|other",
+        traits="last"),
+    "Setup": Event(
+        "the host runs with --init or --maintenance", "trigger=init|maintenance",
+        actions="context"),
+    "Stop": Event(
+        "the agent has finished its turn", _STOP,
+        "block", "context", traits="loops turn-end"),
+    "StopFailure": Event(
+        "an API error ended the turn", f"error={_ERRORS} error_details last_assistant_message",
+        actions="retry", traits="turn-end mute"),
+    "Interrupt": Event(
+        "the turn was interrupted",
+        "source=user|session|system reason=stop|permission_denied|rewind|other via=terminal|client"),
+    "SubagentStart": Event(
+        "a subagent starts", "",
+        actions="context"),
+    "SubagentStop": Event(
+        "a subagent has finished", f"{_STOP} agent_transcript_path",
+        "block", "context", traits="loops"),
+    "TeammateIdle": Event(
+        "a teammate is about to go idle", "teammate_name team_name",
+        "exit", traits="loops"),
+    "TaskCreated": Event(
+        "a task is being created", _TASK,
+        "exit"),
+    "TaskCompleted": Event(
+        "a task is being marked done", _TASK,
+        "exit"),
+    "Notification": Event(
+        "the host notifies the person", "message title notification_type",
+        actions="context"),
+    "MessageDisplay": Event(
+        "part of a reply is about to be shown", "turn_id message_id index final delta",
+        replies="displayContent:text", traits="costly"),
+    "PreCompact": Event(
+        "before the conversation is compacted", "trigger=manual|auto custom_instructions",
+        "block"),
+    "PostCompact": Event(
+        "after the conversation is compacted", "trigger=manual|auto compact_summary"),
+    "PreModelSwitch": Event(
+        "before the model changes", f"{_SWITCH} source=command|picker|sdk",
+        "permission", "ask allow"),
+    "PostModelSwitch": Event(
+        "after the model changes", f"{_SWITCH} source=command|picker|sdk|auto|resume",
+        actions="context"),
+    "Elicitation": Event(
+        "an MCP server asks the person for input", f"{_ELICIT} message url requested_schema.*",
+        "decline", replies=_ANSWER),
+    "ElicitationResult": Event(
+        "the person has answered an MCP server", f"{_ELICIT} action=accept|decline|cancel content.*",
+        "decline", replies=_ANSWER),
+    "ConfigChange": Event(
+        "a settings file changed",
+        "file_path source=user_settings|project_settings|local_settings|policy_settings|skills",
+        "block"),
+    "InstructionsLoaded": Event(
+        "a CLAUDE.md or rules file is loaded",
+        "file_path globs trigger_file_path parent_file_path memory_type=User|Project|Local|Managed "
+        "load_reason=session_start|nested_traversal|path_glob_match|include|compact"),
+    "CwdChanged": Event(
+        "the working directory changed", "old_cwd new_cwd",
+        replies="watchPaths:list"),
+    "FileChanged": Event(
+        "a watched file changed", "file_path event=change|add|unlink",
+        replies="watchPaths:list"),
+    "DirectoryAdded": Event(
+        "a working directory is added", "directory source=slash_command|register_repo_root"),
+    "WorktreeCreate": Event(
+        "a worktree is wanted, and the hook must make it", "name",
+        "exit", replies="worktreePath:text", traits="costly"),
+    "WorktreeRemove": Event(
+        "a worktree that a hook made must be removed by one", "worktree_path",
+        traits="costly"),
+}
+# fmt: on
