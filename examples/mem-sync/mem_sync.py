@@ -23,6 +23,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -124,13 +125,9 @@ def write_atomically(path: Path, parts: Iterable[bytes]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def wait_until(condition: Callable[[], bool], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() >= deadline:
-            return False
+def wait_until(condition: Callable[[], bool], deadline: float) -> None:
+    while time.time() < deadline and not condition():
         time.sleep(0.5)
-    return True
 
 
 # The folder. Each line is: checksum, tab, key, tab, JSON.
@@ -455,23 +452,27 @@ def take_turn(database_file: Path, state: Path, dry_run: bool) -> Iterator[Machi
                 ledger.save()
 
 
-def run(direction: str, dry_run: bool, wait: float, state: Path) -> None:
-    synced_folder()
+def run(arguments: argparse.Namespace, state: Path) -> None:
+    synced_folder()  # Before any waiting.
     database_file = state.with_name("claude-mem.db")
     worker = Worker(database_file)
-    if direction == "import":
-        wait_until(worker.is_ready, wait)
+    start = arguments.since.timestamp()
+
+    def export() -> None:
+        with take_turn(database_file, state, arguments.dry_run) as machine:
+            export_rows(machine, arguments.dry_run)
+
+    if arguments.direction == "import":
+        wait_until(worker.is_ready, start + arguments.wait)
         worker.check()
-        with take_turn(database_file, state, dry_run) as machine:
-            import_rows(machine, worker, dry_run)
+        with take_turn(database_file, state, arguments.dry_run) as machine:
+            import_rows(machine, worker, arguments.dry_run)
         return
-    with take_turn(database_file, state, dry_run) as machine:
-        export_rows(machine, dry_run)
-    if wait:
+    export()
+    if arguments.wait:
         # claude-mem starts on a turn's summary at the same Stop, and it may be the last of the day.
-        time.sleep(SETTLE_SECONDS)
-        wait_until(worker.is_idle, wait)
-        run(direction, dry_run, 0, state)
+        wait_until(lambda: time.time() > start + SETTLE_SECONDS and worker.is_idle(), start + arguments.wait)
+        export()
 
 
 class Report(logging.StreamHandler):  # type: ignore[type-arg]  # Not generic in Python 3.9.
@@ -502,6 +503,13 @@ def read_arguments() -> argparse.Namespace:
         metavar="SECONDS",
         help="import: for the worker to start; export: for it to finish writing, then export again",
     )
+    parser.add_argument(
+        "--since",
+        type=datetime.fromisoformat,
+        default=datetime.now(),
+        metavar="TIME",
+        help="count the wait from this ISO time, so that the waits of queued runs do not add up",
+    )
     return parser.parse_args()
 
 
@@ -514,7 +522,7 @@ def main() -> int:
         state = data_folder() / "mem-sync"
         if not arguments.dry_run:
             log.addHandler(open_log(state, arguments.direction))
-        run(arguments.direction, arguments.dry_run, arguments.wait, state)
+        run(arguments, state)
     except (Problem, OSError, sqlite3.Error) as error:
         log.error("%s", error)
     except Exception:

@@ -1,9 +1,10 @@
 """One of the machines that share a folder: a home, a claude-mem database, and mem-sync run as a program."""
 
+import fcntl
 import itertools
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 from tests.harness.plugin import PYTHON, ROOT, Result
 
@@ -93,6 +94,14 @@ class Machine:
         result = self.run(*arguments, **env)
         assert (result.status, result.stderr) == (0, ""), result.stdout
         return result.stdout
+
+    @contextmanager
+    def locked(self):
+        """As if another run were under way."""
+        self.state.mkdir(exist_ok=True)
+        with (self.state / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
 
     def log(self):
         path = self.state / "sync.log"

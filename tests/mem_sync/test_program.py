@@ -3,7 +3,6 @@
 What depends on how claude-mem behaves is in tests/host/test_mem_sync.py.
 """
 
-import fcntl
 import json
 import shutil
 import socket
@@ -223,9 +222,7 @@ def test_an_interrupted_import_carries_on_in_order(desk, laptop):
 
 def test_runs_that_overlap_take_turns(laptop, desk_file, folder):
     laptop.remember("d", "e")
-    laptop.state.mkdir()
-    with (laptop.state / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with laptop.locked():
         runs = [laptop.launch(direction) for direction in ["import", "export"] * 2]
         time.sleep(1)
         assert (line_counts(folder), laptop.imports) == ([3], [])
@@ -248,6 +245,12 @@ def test_import_waits_for_a_worker_that_is_starting(laptop, desk_file):
     laptop.sync("export")  # The wait does not hold the lock.
     laptop.capacity = 1000
     assert finish(run).stdout == "imported 3 of 3 rows\n"
+
+
+def test_a_run_that_was_queued_for_its_whole_wait_waits_no_more(laptop, desk_file):
+    laptop.capacity = 0
+    result = laptop.run("import", "--wait", "3600", "--since", "2020-01-01T00:00:00+01:00")
+    assert result.stdout.startswith("the worker answered 503")
 
 
 def test_memory_is_not_sent_to_the_worker_of_another_database(desk, laptop, desk_file):
