@@ -13,8 +13,9 @@ from hookkit.effects.settle import settle
 from hookkit.effects.state import Session
 from hookkit.engine.outcome import Outcome
 from hookkit.errors import HookkitError, describe
+from hookkit.host import process
 from hookkit.language.events import EVENTS
-from hookkit.lean import env, files
+from hookkit.lean import files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Ticket:
             if (stamp := found and (found.st_ino, found.st_ctime_ns)) != self._seen or not stamp:
                 self._seen = stamp
                 self._valid = self.session.read().get("pending", {}).get(self.key) == self.entry
-        return self._valid and _host_is_alive()
+        return self._valid and not process.is_gone()
 
     def wait(self) -> bool:
         """Sleep until the job is due. Returns False if it is cancelled first."""
@@ -53,21 +54,13 @@ class Ticket:
         return False
 
 
-def _host_is_alive() -> bool:
-    pid = env.get("CLAUDE_PID") or ""
-    try:
-        if pid.isdigit():
-            posix.kill(int(pid), 0)
-    except (OSError, OverflowError):
-        return False
-    return True
-
-
 def schedule(outcome: Outcome) -> Callable[[], str | None] | None:
     """Start the outcome's jobs. A `retry` must stay in the hook's own process, so its wait is returned."""
     call, retry = outcome.call, None
     starts = []
     for job in _merged(outcome):
+        if job.kind == "retry" and call.agent:
+            continue  # It would wake the main agent, to which the host already reports a subagent's failure.
         if obstacle := _obstacle(job):
             outcome.problem(job.firing.rule, obstacle)
             continue
@@ -99,7 +92,7 @@ def _merged(outcome: Outcome) -> list[Job]:
 
 
 def _obstacle(job: Job) -> str | None:
-    if job.kind == "retry" and env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0":
+    if job.kind == "retry" and process.has_no_ui():
         return "`retry` needs an interactive session"
     if job.kind != "keys":
         return None
@@ -151,14 +144,22 @@ def _detach(call: Call, job: Job, ticket: Ticket | None, work: Callable[[Outcome
 def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], object]:
     from hookkit.effects import own_prompts
     from hookkit.effects.keystrokes import deliver
+    from hookkit.host.terminal import EXIT
+
+    reasons = [reason for kind, reason in job.detail if kind == "exit"]
 
     def typing(text: str, session_id: str) -> None:
+        if text == EXIT and reasons:
+            # Noted first, so that whoever sees the session end can already read why it did.
+            journal.note(
+                call, job.firing.rule["name"], actions=["exit"], exit=next(filter(None, reasons), "")
+            )
         own_prompts.remember(text)
         if session_id and session_id != call.session.id:
             _carry_counts(call, job, session_id)
 
     def work(_: Outcome) -> None:
-        sent = deliver(job.detail, call.payload, ticket.wanted if ticket else _host_is_alive, typing)
+        sent = deliver(job.detail, call.payload, ticket.wanted if ticket else lambda: True, typing)
         actions = list(dict.fromkeys(kind for kind, _ in job.detail)) + ([] if sent else ["(cancelled)"])
         journal.note(call, job.firing.rule["name"], actions=actions, delayed=True)
 
