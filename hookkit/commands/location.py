@@ -9,11 +9,38 @@ import sys
 from hookkit.engine import plans
 from hookkit.errors import HookkitError
 
-_FOLDERS = (".", "hooks", ".claude/hookkit", ".claude/hookkit.local")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookkit.plugin.site import Site
+
+# `hooks` comes first because the executable looks there first.
+_FOLDERS = ("hooks", ".", ".claude/hookkit", ".claude/hookkit.local")
 
 
 def add_rules_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="PATH", help="a rules file, or the plugin that holds it")
+
+
+def add_path(parser: argparse.ArgumentParser) -> None:
+    """For a command that has no other operand: `PATH` or `--rules PATH`. Read it with `named_rules`."""
+    parser.add_argument("path", nargs="?", metavar="PATH", help="the same as --rules")
+    add_rules_option(parser)
+
+
+def named_rules(options: argparse.Namespace) -> str:
+    if options.path and options.rules:
+        raise HookkitError("give a PATH or --rules, not both")
+    return find_rules(options.path or options.rules)
+
+
+def scope_site(scope: str, project: str | None) -> Site:
+    from hookkit.plugin import site
+
+    if project and scope == "user":
+        raise HookkitError("`--scope user` takes no folder; CLAUDE_CONFIG_DIR moves the user's settings")
+    if project and not os.path.isdir(project):
+        raise HookkitError(f"there is no folder {project}")
+    return site.of_scope(scope, project or ".")
 
 
 def own_rules() -> str | None:

@@ -1,0 +1,77 @@
+"""A JSON file of the host's (settings, hooks, a manifest), read strictly and changed with care."""
+
+from __future__ import annotations
+
+import json
+
+from hookkit.errors import HookkitError
+from hookkit.plugin import disk
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_BOM = b"\xef\xbb\xbf"
+
+
+class SettingsFile:
+    """Change `data`, then `save()`. A missing or empty file reads as {}; one that does not parse raises."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        stored = disk.content(path)
+        self.exists = stored is not None
+        self._bom = _BOM if stored and stored.startswith(_BOM) else b""
+        try:
+            text = (stored or b"").decode("utf-8-sig")
+            self._text = text if text.strip() else "{}\n"
+            self.data: dict[str, Any] = json.loads(
+                self._text, object_pairs_hook=_without_repeats, parse_constant=_no_constant
+            )
+        except UnicodeDecodeError:
+            raise self.refusal("it is not UTF-8") from None
+        except json.JSONDecodeError as error:
+            raise self.refusal(f"not valid JSON: {error.msg}{_advice(error)}", error.lineno) from None
+        except (ValueError, RecursionError) as error:
+            raise self.refusal(str(error)) from None
+        if not isinstance(self.data, dict):
+            raise self.refusal("it must hold one JSON object, in { }")
+
+    def refusal(self, cause: str, line: int = 0) -> HookkitError:
+        return HookkitError(f"{disk.shown(self.path)}{f':{line}' if line else ''}: {cause}")
+
+    def changed(self) -> bool:
+        return bool(self.data != json.loads(self._text))
+
+    def encoded(self) -> bytes:
+        from hookkit.plugin.json_text import rewritten
+
+        return self._bom + rewritten(self._text, self.data).encode("utf-8", "backslashreplace")
+
+    def save(self) -> bool:
+        """Returns whether the file changed."""
+        return self.changed() and disk.save(self.path, self.encoded())
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key `{key}` appears twice, and only the last would count")
+        table[key] = value
+    return table
+
+
+def _no_constant(name: str) -> None:
+    raise ValueError(f"not valid JSON: {name}")
+
+
+def _advice(error: json.JSONDecodeError) -> str:
+    found = error.doc[error.pos : error.pos + 1]
+    if found and found in "“”‘’":
+        return "; it has curly quotes, and JSON needs straight ones"
+    if found == "/":
+        return "; JSON has no comments"
+    if found in ("}", "]") and error.doc[: error.pos].rstrip().endswith(","):
+        return "; remove the last comma"
+    return ""

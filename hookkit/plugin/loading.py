@@ -1,0 +1,25 @@
+"""Loads rules for a command, with file names that work from the user's folder."""
+
+from __future__ import annotations
+
+import os
+
+from hookkit.compiler.places import Problem
+from hookkit.compiler.rules import Ruleset
+from hookkit.errors import HookkitError
+from hookkit.lean.terminal import one_line
+from hookkit.plugin import disk
+
+
+def located(problem: Problem, ruleset: Ruleset) -> Problem:
+    name = problem.file
+    path = name if name.startswith("hookkit:") else disk.shown(os.path.join(ruleset.sources.folder, name))
+    return Problem(path, problem.line, one_line(problem.text)[:1000])
+
+
+def load(rules_file: str) -> Ruleset:
+    ruleset = Ruleset(rules_file)
+    if ruleset.errors:
+        errors = (str(located(error, ruleset)) for error in ruleset.errors)
+        raise HookkitError("\n".join(["the rules do not load", *errors]))
+    return ruleset

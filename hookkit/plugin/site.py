@@ -1,0 +1,103 @@
+"""Where a set of rules is installed: in a plugin, or beside a settings file."""
+
+from __future__ import annotations
+
+import os
+
+from hookkit.compiler import wiring
+from hookkit.errors import HookkitError
+from hookkit.lean import env
+from hookkit.plugin import disk
+
+SCOPES = ("user", "project", "local")
+MANIFEST = ".claude-plugin/plugin.json"
+SCHEMA = "rules.schema.json"
+
+
+class Site:
+    """`root` is the plugin, or the folder of the settings file. `scope` is "" for a plugin."""
+
+    def __init__(self, root: str, scope: str = "") -> None:
+        self.root = root
+        self.scope = scope
+        self.folder = {"": "hooks", "local": "hookkit.local"}.get(scope, "hookkit")
+        self.bundle = f"{root}/{self.folder}/hookkit"
+        self.manifest = f"{root}/{MANIFEST}"
+        self.wiring = f"{root}/{wiring.SETTINGS_FILES.get(self.folder, 'hooks/hooks.json')}"
+        near = f"{root}/{self.folder}/rules.toml"
+        self.rules = near if scope or os.path.exists(near) else f"{root}/rules.toml"
+        # In a plugin it is a project skill: the host loads it for the author, and not for the users.
+        self.skill = f"{root}/{'' if scope else '.claude/'}skills/hookkit-rules/SKILL.md"
+
+    def command(self) -> str:
+        """The executable as the wiring names it, so that it is found on other machines too."""
+        if not self.scope:
+            return wiring.PLUGIN_COMMAND
+        if self.scope != "user":
+            return f'"$CLAUDE_PROJECT_DIR/.claude/{self.folder}/hookkit"'
+        home = env.home()
+        start = "$HOME" if home != "/" and disk.inside(self.bundle, home) else ""
+        rest = self.bundle[len(home) :] if start else self.bundle
+        return '"' + start + "".join("\\" + letter if letter in '\\"$`' else letter for letter in rest) + '"'
+
+    def skill_text(self) -> str:
+        from hookkit import resources
+
+        project = os.path.dirname(self.root) if self.scope else self.root
+        executable, rules = (os.path.relpath(path, project) for path in (self.bundle, self.rules))
+        if self.scope == "user":
+            executable = self.command()
+            rules = executable.removesuffix('hookkit"') + 'rules.toml"'
+        return resources.read("plugin/skill.md").replace("@HOOKKIT@", executable).replace("@RULES@", rules)
+
+    def remedy(self, command: str) -> str:
+        """The command line that runs `init`, `sync` or the like here, in backticks."""
+        import shlex
+
+        if command != "init":
+            return f"`hookkit {command} {shlex.quote(disk.shown(os.path.dirname(self.rules)))}`"
+        if self.scope == "user":
+            return "`hookkit init --scope user`"
+        folder = shlex.quote(disk.shown(os.path.dirname(self.root) if self.scope else self.root))
+        return f"`hookkit init {f'--scope {self.scope} ' if self.scope else ''}{folder}`"
+
+
+def of_scope(scope: str, project: str) -> Site:
+    user, root = os.path.abspath(env.host_config()), os.path.realpath(project) + "/.claude"
+    if scope == "project" and os.path.realpath(root) == os.path.realpath(user):
+        raise HookkitError(f"{root} holds your user settings; use `--scope user`, or go to a project")
+    return Site(user if scope == "user" else root, scope)
+
+
+def of_rules(rules_file: str) -> Site | None:
+    """None for a file that no hook would read by itself, such as an include."""
+    folder = os.path.dirname(rules_file)
+    above, name = os.path.split(folder)
+    sites = [of_scope("user", "."), Site(os.getcwd() + "/.claude", "project")]
+    is_plugin = os.path.isdir(folder + "/.claude-plugin") or os.path.isdir(folder + "/hooks")
+    if name in wiring.SETTINGS_FILES and not is_plugin:
+        in_project = os.path.basename(above) == ".claude" and above != os.path.realpath(
+            env.home() + "/.claude"
+        )
+        if in_project or os.path.exists(folder + "/hookkit"):
+            sites.append(Site(above, "local" if name != "hookkit" else "project" if in_project else "user"))
+    elif name == "hooks" and not is_plugin:
+        sites.append(Site(above))
+    elif is_plugin:
+        sites.append(Site(folder))
+    return next((site for site in sites if _same_place(site.rules, rules_file)), None)
+
+
+def _same_place(one: str, other: str) -> bool:
+    folders = {os.path.realpath(os.path.dirname(path)) for path in (one, other)}
+    return len(folders) == 1 and os.path.basename(one) == os.path.basename(other)
+
+
+def required(rules_file: str) -> Site:
+    site = of_rules(rules_file)
+    if site is None:
+        raise HookkitError(
+            f"no hook reads {disk.shown(rules_file)}: it is not the rules.toml of a plugin or a settings "
+            "scope; make one with `hookkit init`"
+        )
+    return site
