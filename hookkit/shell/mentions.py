@@ -1,0 +1,76 @@
+"""The fallback for what cannot be read: whether a pattern's words appear in the line."""
+
+from __future__ import annotations
+
+from hookkit.lean import wildcard
+from hookkit.shell.pattern import fits, letters, spellings
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookkit.shell.command import Command
+    from hookkit.shell.line import Line
+    from hookkit.shell.pattern import Flag, Pattern
+
+_SEPARATORS = "\"'`;&|()<>{},=\0"
+
+
+def words_of(text: str) -> list[str]:
+    text = text.replace("${HOME}", "~").replace("$HOME", "~").replace("\\\n", "").replace(":-", " ")
+    for separator in _SEPARATORS:
+        text = text.replace(separator, " ")
+    return text.split()
+
+
+def appear(pattern: Pattern, command: Command) -> bool:
+    line, key = command.line, ("appear", pattern)
+    if key not in line.memo:
+        line.memo[key] = _appear(pattern, line)
+    return bool(line.memo[key])
+
+
+def _appear(pattern: Pattern, line: Line) -> bool:
+    programs, flags, operands = pattern
+    names = tuple(name for name, _ in programs)
+    if not any(fits(names, name) for name in _program_names(line)):
+        return False
+    words = _unexplained(
+        line, [command for command in line.commands if command.name and fits(names, command.name)]
+    )
+    texts = {text for word in words for text in spellings(word, line.home)}
+    return all(any(_has_flag(flag, words) for flag in choices) for choices in flags) and all(
+        any(fits(choices, text) for text in texts) for choices in operands if choices
+    )
+
+
+def _counts(line: Line) -> dict[str, int]:
+    counts: dict[str, int] = line.memo.setdefault("counts", {})
+    if not counts:
+        for word in words_of(line.text):
+            counts[word] = counts.get(word, 0) + 1
+    return counts
+
+
+def _program_names(line: Line) -> set[str]:
+    """Each word as a program's name might be: `/usr/bin/git`, `$GIT`, `C:\\Git\\git.exe`."""
+    names = {word.replace("\\", "/").rpartition("/")[2].lstrip("$") for word in _counts(line)}
+    return names | {name.lower().removesuffix(".exe") for name in names}
+
+
+def _unexplained(line: Line, judged: list[Command]) -> set[str]:
+    """The line's words, less those of the `judged` commands, which were read and are matched exactly."""
+    counts = dict(_counts(line))
+    for command in {command.span: command for command in judged}.values():
+        for word in words_of(" ".join(command.words[1:])):
+            counts[word] = counts.get(word, 0) - 1
+    nameless = (" ".join(command.words) for command in line.commands if command.name is None)
+    return {word for word, count in counts.items() if count > 0}.union(*map(words_of, nameless))
+
+
+def _has_flag(flag: Flag, words: set[str]) -> bool:
+    name, values = flag
+    if values and not any(fits(values, text) for word in words for text in (word, word[2:], word + "=")):
+        return False
+    if any(wildcard.matches(name, word) for word in words):
+        return True
+    given = {letter for word in words if word.startswith("-") for letter in letters(word[:64])}
+    return isinstance(name, str) and given.issuperset(letters(name))

@@ -1,0 +1,93 @@
+"""The places on disk that words stand for."""
+
+from __future__ import annotations
+
+import posix
+
+from hookkit.lean import env, paths, wildcard
+from hookkit.shell.command import UNKNOWN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookkit.lean.wildcard import Wildcard
+    from hookkit.shell.command import Command
+    from hookkit.shell.line import Line
+
+
+def moved(folder: str, word: str) -> str:
+    """The path that `word` names from `folder`. After a symlink, `..` leads out of the link's target."""
+    path = word if word.startswith(UNKNOWN) else paths.join(folder, word)
+    if UNKNOWN in path:
+        return path
+    above, dots, below = (path + "/").rpartition("/../")
+    if dots:
+        resolved = paths.resolve(above + "/..")
+        if resolved != paths.resolve(paths.normalize(above + "/..")):
+            path = f"{resolved}/{below}"
+    return paths.normalize(path)
+
+
+def matching(folder: str, word: str) -> list[str]:
+    """The paths that `word` names: those that it matches if it is a glob, else itself."""
+    pattern = getattr(word, "pattern", None)
+    if pattern and UNKNOWN not in pattern and (pattern.startswith("/") or UNKNOWN not in folder):
+        from hookkit.workspace import globs
+
+        if found := sorted(globs.expand_as_shell(pattern, folder)):
+            return [moved("/", path) for path in found]
+    return [moved(folder, word)]
+
+
+def effective_folder(command: Command) -> str:
+    """As `command.base`, but `git --git-dir=DIR` takes effect in that repository."""
+    given = command.arguments.given("--git-dir") if command.name == "git" else []
+    return moved(command.base, given[-1]) if given else command.base
+
+
+def names_place(command: Command, word: str, place: str) -> bool:
+    """Whether the operand `word` is the absolute or `~` path `place`, however it is spelt."""
+    line = command.line
+    if not word or UNKNOWN in word:
+        return False
+    if place.startswith("~"):
+        place = line.home + place[1:]
+    bases = (command.base, _resolved(line, command.base))
+    spellings = {
+        paths.normalize(paths.join(base, word)) for base in bases if word[0] == "/" or UNKNOWN not in base
+    }
+    return paths.normalize(place) in spellings or _resolved(line, place) in spellings
+
+
+def _resolved(line: Line, path: str) -> str:
+    key = ("resolved", path)
+    if key not in line.memo:
+        line.memo[key] = path if UNKNOWN in path else paths.resolve(path)
+    return str(line.memo[key])
+
+
+def is_program(command: Command, pattern: Wildcard) -> bool:
+    """Whether the program's path matches. A relative pattern starts at the project."""
+    line, word = command.line, command.words[0]
+    path = moved(command.cwd, word) if "/" in word else _on_search_path(word)
+    if UNKNOWN in path:
+        return False
+    for spelling in (path, _resolved(line, path)):
+        if wildcard.matches(pattern, spelling):
+            return True
+        for root, prefix in ((line.project, "./"), (line.home, "~/")):
+            for folder in (root.rstrip("/") + "/", _resolved(line, root) + "/"):
+                if spelling.startswith(folder) and wildcard.matches(
+                    pattern, prefix + spelling[len(folder) :]
+                ):
+                    return True
+    return False
+
+
+def _on_search_path(name: str) -> str:
+    for folder in (env.get("PATH") or "").split(":"):
+        try:
+            if folder.startswith("/") and posix.access(f"{folder}/{name}", posix.X_OK):
+                return paths.normalize(f"{folder}/{name}")
+        except ValueError:
+            break
+    return UNKNOWN

@@ -1,0 +1,153 @@
+"""Which programs run another command, and where in their words it is.
+
+A row is a program, or a program and its subcommand. The wrapped command starts at the next operand,
+as `option_table` reads the options, unless the row says otherwise:
+
+    skip=N       N operands come first
+    assigns      it takes NAME=VALUE words first
+    clear        it changes nothing that `allow` cares about, so only the wrapped command is judged
+    inline       the command runs in the shell itself, so a `cd` lasts
+    package      the program is given as a package, perhaps with a version
+    joined       its words are joined and read as a shell line
+    line=FLAGS   the value of one of these flags is a shell line
+    only         no operand starts a command
+    not=WORDS    with one of these flags, or as this first operand, nothing is run
+    by=NAME      `wrappers` has a function of this name for it
+"""
+
+from __future__ import annotations
+
+_PACKAGE_COMMANDS = (
+    "not=add,audit,bin,build,cache,check,clean,config,create,dedupe,deploy,dev,env,fetch,format,global,help,i,"
+    "import,info,init,install,link,lint,list,ln,login,logout,ls,outdated,pack,patch,prune,publish,rebuild,"
+    "remove,rm,root,run,set,setup,start,store,t,test,typecheck,uninstall,unlink,up,update,upgrade,version,"
+    "view,watch,why,workspaces"
+)
+
+WRAPPERS = {
+    # Shells
+    "sh": "by=shell",
+    "bash": "by=shell",
+    "zsh": "by=shell",
+    "dash": "by=shell",
+    "ash": "by=shell",
+    "ksh": "by=shell",
+    "fish": "by=shell",
+    "source": "by=source inline",
+    ".": "by=source inline",
+    "eval": "joined inline",
+    "trap": "by=trap",
+    # The same command, in other conditions
+    "builtin": "clear inline",
+    "command": "clear inline not=-v,-V",
+    "time": "clear inline assigns",
+    "noglob": "clear inline",
+    "exec": "",
+    "env": "clear assigns by=env",
+    "timeout": "clear skip=1",
+    "gtimeout": "clear skip=1",
+    "nice": "clear",
+    "ionice": "clear not=-p,-P,-u",
+    "nohup": "clear",
+    "stdbuf": "clear",
+    "caffeinate": "clear",
+    "unbuffer": "",
+    "chronic": "",
+    "setsid": "",
+    "arch": "",
+    "taskset": "skip=1 not=-p",
+    "chrt": "skip=1 not=-p",
+    "flock": "skip=1 line=-c,--command",
+    "watch": "joined",
+    "script": "skip=1 line=-c,--command",
+    "strace": "",
+    "ltrace": "",
+    "valgrind": "",
+    "xvfb-run": "",
+    "sandbox-exec": "",
+    "busybox": "",
+    "hyperfine": "by=each_line",
+    "concurrently": "by=each_line",
+    "entr": "joined",
+    "cross-env": "assigns",
+    "dotenv": "not=list,get,set,unset,run",
+    "dotenv run": "",
+    "dotenvx run": "",
+    "op run": "",
+    "doppler run": "line=--command",
+    "direnv exec": "skip=1",
+    "aws-vault exec": "skip=1",
+    # As another user
+    "sudo": "assigns not=-l,--list,-e,--edit,-v,--validate,-K,-V",
+    "doas": "",
+    "pkexec": "",
+    "su": "only line=-c,--command",
+    "runuser": "line=-c,--command",
+    "chroot": "skip=1",
+    # Once for each input
+    "xargs": "by=xargs",
+    "parallel": "by=parallel",
+    "find": "by=find",
+    "fd": "by=fd",
+    "git submodule foreach": "joined",
+    "git bisect run": "",
+    "git rebase": "only line=-x,--exec",
+    # Toolchains
+    "xcrun": "not=-f,--find,-find",
+    "npx": "package line=-c,--call",
+    "pnpx": "package",
+    "bunx": "package",
+    "bun x": "package",
+    "npm exec": "package line=-c,--call",
+    "npm x": "package line=-c,--call",
+    "pnpm": _PACKAGE_COMMANDS,
+    "pnpm exec": "",
+    "pnpm dlx": "package",
+    "yarn": _PACKAGE_COMMANDS + ",workspace",
+    "yarn exec": "",
+    "yarn dlx": "package",
+    "corepack": "package not=enable,disable,prepare,install,use,up,pack",
+    "python": "by=python",
+    "uv run": "",
+    "uv tool run": "package",
+    "uvx": "package",
+    "pipx run": "package",
+    "poetry run": "",
+    "pipenv run": "",
+    "pdm run": "",
+    "hatch run": "",
+    "rye run": "",
+    "pixi run": "",
+    "conda run": "",
+    "mamba run": "",
+    "micromamba run": "",
+    "bundle exec": "",
+    "pyenv exec": "",
+    "rbenv exec": "",
+    "asdf exec": "",
+    "mise exec": "by=after_dashes line=-c,--command",
+    "mise x": "by=after_dashes line=-c,--command",
+    "rustup run": "skip=1",
+    "mint run": "package",
+    "nix-shell": "only line=--run,--command",
+    "nix develop": "by=nix",
+    "nix shell": "by=nix",
+}
+
+# For each program here, the words of which one must be present; "" if it always wraps.
+WRAPPER_WORDS: dict[str, set[str]] = {}
+for _row in WRAPPERS:
+    _program, _, _subcommand = _row.partition(" ")
+    WRAPPER_WORDS.setdefault(_program, set()).add(_subcommand.rpartition(" ")[2])
+
+
+def family(name: str) -> str:
+    """The name under which the tables know a program: `python3.12` is `python`."""
+    return name.rstrip("0123456789.") if name.startswith(("python", "pip")) else name
+
+
+# The builtins that `state` follows.
+STATEFUL = frozenset(
+    {"cd", "pushd", "popd", "export", "declare", "typeset", "local", "readonly", "set", "shift"}
+    | {"unset", "read", "mapfile", "readarray", "getopts", "printf"}
+)

@@ -1,0 +1,84 @@
+"""Finds the files that a glob matches."""
+
+from __future__ import annotations
+
+import posix
+
+from hookkit.lean import env, paths, wildcard
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Union
+
+    # A name, a test of names, or None for `**`.
+    Step = Union[str, Callable[[str], bool], None]
+
+
+def expand(pattern: str, folder: str) -> Iterator[str]:
+    """The existing paths that a rule's glob matches."""
+    if pattern == "~" or pattern.startswith("~/"):
+        pattern, folder = "." + pattern[1:], env.home()
+    found = _expand(pattern, folder, _step, hidden=True) if pattern else ()
+    return (path if "/.." in path else paths.normalize(path) for path in found)
+
+
+def expand_as_shell(pattern: str, folder: str) -> Iterator[str]:
+    """As a shell does: `[a-z]` is a set, and wildcards pass over names that start with a dot."""
+    return _expand(pattern, folder, _shell_step, hidden=False)
+
+
+def _expand(pattern: str, folder: str, step: Callable[[str], Step], hidden: bool) -> Iterator[str]:
+    steps = [None if part == "**" else step(part) for part in pattern.split("/") if part]
+    if steps[-1:] == [None]:
+        steps.append(step("*"))
+    if pattern.endswith("/"):
+        steps.append(".")
+    pending = [("" if pattern.startswith("/") else folder.rstrip("/"), 0)]
+    seen = set()
+    while pending:
+        path, at = state = pending.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        if at < len(steps):
+            pending += _onward(path, at, steps[at], hidden)
+        elif _exists(path or "/"):
+            yield path or "/"
+
+
+def _onward(path: str, at: int, step: Step, hidden: bool) -> list[tuple[str, int]]:
+    if isinstance(step, str):
+        return [(f"{path}/{step}", at + 1)]
+    try:
+        with posix.scandir(path or "/") as entries:
+            if step:
+                return [(f"{path}/{entry.name}", at + 1) for entry in entries if step(entry.name)]
+            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+    except (OSError, ValueError):
+        return []
+    return [(f"{path}/{name}", at) for name in names if hidden or name[0] != "."] + [(path, at + 1)]
+
+
+def _exists(path: str) -> bool:
+    try:
+        return posix.access(path, posix.F_OK)
+    except ValueError:
+        return False
+
+
+def _step(part: str) -> Step:
+    parsed = wildcard.parse(part)
+    return parsed if isinstance(parsed, str) else lambda name: wildcard.matches(parsed, name)
+
+
+def _shell_step(part: str) -> Step:
+    if "[" in part:
+        from hookkit.workspace import brackets
+
+        step: Step = brackets.test(part)
+    else:
+        step = _step(part)
+    if not callable(step) or part.startswith("."):
+        return step
+    return lambda name: name[0] != "." and step(name)

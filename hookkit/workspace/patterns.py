@@ -1,0 +1,109 @@
+"""Path patterns: `.env`, `src/**/*.py`, `~/.ssh`. One that matches a folder covers its contents."""
+
+from __future__ import annotations
+
+from hookkit.lean import paths, wildcard
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Optional
+
+    from hookkit.lean.wildcard import Wildcard
+
+    # Where it starts, and its segments, with None for `**`. It starts at "/", at "~", at "." for the
+    # project and one more dot for each folder above that, or at "" for a name at any depth.
+    PathPattern = tuple[str, tuple[Optional[Wildcard], ...]]
+
+escape = wildcard.escape
+_RESOLVED: dict[str, str] = {}
+
+
+def parse(text: str) -> PathPattern:
+    if not text:
+        raise ValueError('a path pattern cannot be empty; "./" is the whole project')
+    if text.startswith("!"):
+        raise ValueError(f"`{text}` cannot exclude anything; put it under `unless`, without the `!`")
+    first, slash, rest = text.partition("/")
+    if first in ("~", "$HOME", "${HOME}") or not first:
+        anchor, text = "~" if first else "/", rest
+    else:
+        anchor = "." if slash or first in (".", "..") else ""
+    segments: list[Wildcard | None] = []
+    for part in text.split("/"):
+        if part == ".." and not segments and anchor.startswith("."):
+            anchor += "."
+        elif part == "..":
+            if not segments or not isinstance(segments.pop(), str):
+                raise ValueError(f"`..` in `{text}` must follow the name of a folder")
+        elif part not in ("", "."):
+            segments.append(None if part == "**" else wildcard.parse(part))
+    while segments[-1:] == [None]:
+        segments.pop()
+    return anchor, tuple(segments)
+
+
+def spellings(path: str) -> tuple[str, ...]:
+    """The absolute `path` as written and, last, with its symlinks resolved."""
+    written, resolved = paths.normalize(path), paths.resolve(path)
+    is_misleading = "/.." in path and paths.resolve(written) != resolved
+    return (resolved,) if written == resolved or is_misleading else (written, resolved)
+
+
+def needle(pattern: PathPattern) -> str:
+    """A text that every matching path contains."""
+    anchor, segments = pattern
+    # The leading folders of an anchored pattern may be symlinks, which a resolved path no longer shows.
+    return max(
+        map(wildcard.longest_literal, filter(None, segments[_fixed(pattern) if anchor else 0 :])),
+        key=len,
+        default="",
+    )
+
+
+def matches(pattern: PathPattern, spelling: str, project: str, home: str) -> bool:
+    anchor, segments = pattern
+    if not anchor:
+        # The folders that hold the project are no part of the names in it.
+        inside = _below(spelling, project)
+        return _starts((None, *segments), spelling.split("/")[1:] if inside is None else inside)
+    root = {"/": "", "~": home}.get(anchor, project + "/.." * (len(anchor) - 1))
+    fixed = _fixed(pattern)
+    inside = _below(spelling, paths.normalize("/".join([root, *map(str, segments[:fixed])])))
+    return inside is not None and _starts(segments[fixed:], inside)
+
+
+def _fixed(pattern: PathPattern) -> int:
+    """How many of its leading segments have no wildcard."""
+    segments = pattern[1]
+    return next((at for at, segment in enumerate(segments) if not isinstance(segment, str)), len(segments))
+
+
+def _below(path: str, folder: str) -> list[str] | None:
+    """The names that lead from `folder`, or from what it links to, down to `path`."""
+    if not (path + "/").startswith(folder.rstrip("/") + "/"):
+        if folder not in _RESOLVED:
+            _RESOLVED[folder] = paths.resolve(folder)
+        folder = _RESOLVED[folder]
+        if not (path + "/").startswith(folder.rstrip("/") + "/"):
+            return None
+    return [name for name in path[len(folder) :].split("/") if name]
+
+
+def _starts(segments: tuple[Wildcard | None, ...], names: list[str]) -> bool:
+    """Whether `segments` match the first of `names`, or all. Only the latest `**` is ever retried."""
+    at = index = 0
+    retry = None
+    while at < len(segments):
+        segment = segments[at]
+        if segment is None:
+            at += 1
+            retry = at, index
+        elif index == len(names):
+            return False
+        elif wildcard.matches(segment, names[index]):
+            at, index = at + 1, index + 1
+        elif retry:
+            at, index = retry = retry[0], retry[1] + 1
+        else:
+            return False
+    return True
