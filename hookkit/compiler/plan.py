@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 
 def compile_plans(rules_file: str) -> tuple[dict[str, bytes], list[Input]]:
     ruleset = load(rules_file)
-    unwired, wired = _unwired(ruleset)
-    plans = event_plans(ruleset.rules, wired if unwired else ())
-    encoded = {event: marshal.dumps({**plan, "unwired": unwired}) for event, plan in plans.items()}
+    gaps, wired = unwired(ruleset)
+    plans = event_plans(ruleset.rules, wired)
+    encoded = {event: marshal.dumps({**plan, "unwired": gaps}) for event, plan in plans.items()}
     return encoded, ruleset.sources.inputs
 
 
@@ -80,7 +80,7 @@ def _gates_of(clause: Clause) -> list[Gate]:
     return [((clause.subject, clause.key, folded), text) for text, folded in needles(clause.test)]
 
 
-def _unwired(ruleset: Ruleset) -> tuple[str, list[str]]:
+def unwired(ruleset: Ruleset) -> tuple[str, list[str]]:
     """What the wiring beside the rules lacks, and the events that it has. Other rules are not judged."""
     folder = paths.name(paths.parent(ruleset.file))
     places = [("hooks.json" if folder == "hooks" else "hooks/hooks.json", "hooks")]

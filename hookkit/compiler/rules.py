@@ -32,7 +32,7 @@ class Rule:
         self.table = written.table
         self.place = written.place
         self.id = written.id
-        self.name = f"`{self.id}`" if self.id else f"at {self.place}"
+        self.name = self.id or str(self.place)
         self.key = key
         self.events: list[str] = []
         self.clauses: list[Clause] = []

@@ -75,7 +75,7 @@ def _say(act: Act, channel: str, text: Any) -> None:
         if words.strip():
             act.outcome.say(channel, words)
         elif channel in ("deny", "ask"):
-            act.outcome.say(channel, f"Stopped by the rule {act.firing.rule['name']}.")
+            act.outcome.say(channel, f"Stopped by the rule `{act.firing.rule['name']}`.")
 
 
 def _allow(act: Act, *_: object) -> None:

@@ -52,6 +52,16 @@ class Call:
 
         return self.once(("fact", name), fact, name, self.payload)
 
+    def branch(self, folder: str) -> str | None:
+        from hookkit.workspace.branch import branch
+
+        return self.once(("branch", folder), branch, folder)
+
+    def exists(self, pattern: str) -> bool:
+        from hookkit.workspace.globs import expand
+
+        return any(expand(pattern, self.project))
+
     def once(self, key: object, work: Callable[..., T], *arguments: object) -> T:
         """Do `work` for the first rule that needs it. Later rules get its result, or its failure."""
         if key not in self._known:

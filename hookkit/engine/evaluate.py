@@ -42,7 +42,7 @@ def _try(rule: Data, outcome: Outcome) -> None:
 
     if rule["id"] and switched_off(rule, outcome.call):
         return
-    found = match(rule, outcome.call)
+    found = match(rule, outcome.call, outcome.trace)
     if found.doubt:
         result = "counts as matched" if found.views else "was skipped"
         outcome.problem(rule, f"could not be judged and {result}: {found.doubt}")

@@ -85,7 +85,6 @@ def holds(condition: Condition, view: View) -> bool:
 def existing(pattern: Any, view: View) -> bool:
     from hookkit.engine.templates import render_pattern
     from hookkit.lean import wildcard
-    from hookkit.workspace.globs import expand
 
     text = render_pattern(pattern, view, wildcard.escape)
-    return bool(text and next(expand(text, view.call.project), None))
+    return bool(text and view.call.exists(text))

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookkit.engine.call import Call, Data, View
+    from hookkit.engine.match import Trace
 
 
 class Firing:
@@ -32,6 +33,8 @@ class Job:
 
 
 class Outcome:
+    trace: Trace | None = None
+
     def __init__(self, call: Call) -> None:
         self.call = call
         self.texts: dict[str, list[str]] = {"deny": [], "ask": [], "context": [], "tell": []}
@@ -51,7 +54,7 @@ class Outcome:
         """Tell the person, and the journal. `text` must hold nothing from the payload."""
         name = rule["name"] if rule else ""
         self.problems.append((name, text))
-        self.say("tell", f"hookkit: rule {name}: {text}" if rule else f"hookkit: {text}")
+        self.say("tell", f"hookkit: rule `{name}`: {text}" if rule else f"hookkit: {text}")
 
     @property
     def decision(self) -> str | None:

@@ -105,8 +105,6 @@ def value_of(name: str, view: View) -> object:
 
 
 def _branch(view: View) -> str | None:
-    from hookkit.workspace.branch import branch
-
     call = view.call
     if view.command is not None:
         folder = view.command.folder
@@ -114,7 +112,7 @@ def _branch(view: View) -> str | None:
         folder = next((paths.parent(path) for path, _ in files(call, None)), call.cwd)
     if folder is None:
         raise HookkitError("the folder is known only at run time")
-    return call.once(("branch", folder), branch, folder)
+    return call.branch(folder)
 
 
 def holds(condition: Condition, view: View) -> bool:

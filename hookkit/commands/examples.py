@@ -1,0 +1,76 @@
+"""Puts each rule's `fires` and `ignores` to the real matcher."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from hookkit.commands import samples, verdicts
+from hookkit.compiler.reach import tools_of
+from hookkit.compiler.rules import Rule, Ruleset
+from hookkit.engine.match import match
+from hookkit.engine.rehearsal import Rehearsal, RehearsedCall
+from hookkit.engine.scopes import allowed
+from hookkit.errors import HookkitError
+
+Data = dict[str, Any]
+
+# Examples mean the same wherever they are run.
+_STAGE = "/home/example/project"
+
+
+def results(ruleset: Ruleset) -> Iterator[Data]:
+    allowing = [rule for rule in ruleset.rules if "allow" in rule.table]
+    for rule in ruleset.rules:
+        for kind in ("fires", "ignores"):
+            examples = rule.table.get(kind, [])
+            for example in examples if isinstance(examples, list) else [examples]:
+                result = {"rule": rule.id, "place": str(rule.place / kind), "kind": kind, "example": example}
+                try:
+                    yield {**result, **_try(rule, example, kind == "fires", allowing, ruleset.file)}
+                except HookkitError as error:
+                    yield {**result, "passed": False, "problem": str(error), "conditions": []}
+
+
+def failures(ruleset: Ruleset) -> list[str]:
+    return [report(result) for result in results(ruleset) if not result["passed"]]
+
+
+def report(result: Data) -> str:
+    name = f"`{result['rule']}`" if result["rule"] else "the rule"
+    duty = "fire on" if result["kind"] == "fires" else "ignore"
+    head = f"{result['place']}: {name} should {duty} {verdicts.brief(result['example'], 200)}: {result['problem']}"
+    return "\n    ".join([head, *verdicts.lines(result["conditions"])])
+
+
+def _try(rule: Rule, example: Any, must_fire: bool, allowing: list[Rule], rules_file: str) -> Data:
+    """A rule with several events fires if it does on any that the example fits."""
+    fields = example if isinstance(example, dict) else samples.fields_for(example, rule)
+    tries, misfit = [], HookkitError(f"the rule is not on {fields.get('hook_event_name')}")
+    for event in (event for event in rule.events if fields.get("hook_event_name", event) == event):
+        try:
+            payload, given = samples.build(event, fields, tools_of(rule, event))
+        except HookkitError as error:
+            misfit = error
+            continue
+        rehearsal = Rehearsal(RehearsedCall(event, payload, rules_file, given, _STAGE))
+        tries.append((*_fires(rule, rehearsal, allowing), rehearsal))
+    if not tries:
+        raise misfit
+    fired, problem, rehearsal = max(tries, key=lambda outcome: outcome[0])
+    if fired == must_fire:
+        return {"passed": True}
+    return {"passed": False, "problem": problem, "conditions": verdicts.verdicts(rule, rehearsal)}
+
+
+def _fires(rule: Rule, rehearsal: Rehearsal, allowing: list[Rule]) -> tuple[bool, str]:
+    call = rehearsal.call
+    found = match(rule.by_event[call.event], call, rehearsal.trace)
+    if found.doubt:
+        return bool(found.views), f"it could not be judged: {found.doubt}"
+    if found.views and rule in allowing:
+        others = (other.by_event.get(call.event) for other in allowing if other is not rule)
+        views = [*found.views, *(view for other in others if other for view in match(other, call).views)]
+        if not allowed(views):
+            return False, "it matches, but `allow` does not cover the whole call"
+    return bool(found.views), "it matches" if found.views else "it does not match"

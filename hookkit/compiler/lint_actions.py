@@ -1,0 +1,103 @@
+"""Warnings about actions that the host will cut short, or that cannot work as written."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from hookkit.compiler.blocks import actions_in, blocks_in
+from hookkit.compiler.places import Problem
+from hookkit.compiler.rules import Rule
+from hookkit.language.events import EVENTS
+from hookkit.lean import files, paths
+
+_CONTEXT_LIMIT = 10_000
+_LAST_SECONDS = 1.5
+_SET_BY_HOST = (
+    "CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_PROJECT_DIR CLAUDE_CODE_SESSION_ID CLAUDE_PID CLAUDE_EFFORT "
+    "CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED CLAUDE_ENV_FILE CLAUDE_CODE_REMOTE CLAUDE_CONFIG_DIR"
+)
+_WITH_ENV_FILE = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
+# Variables that hook scripts often expect, and what holds the value instead.
+_NEVER_SET = {
+    r"(CLAUDE_)?TOOL_NAME": "tool",
+    r"CLAUDE_(TOOL_|EDITED_)?FILE\w*|(CLAUDE_)?TOOL_INPUT_FILE_PATH": "path",
+    r"CLAUDE_(BASH_|TOOL_)?COMMAND": "command",
+    r"(CLAUDE_)?TOOL_(OUTPUT|RESULT|RESPONSE)": "tool_response",
+    r"CLAUDE_TOOL\w*|TOOL_INPUT\w*": "tool_input",
+    r"CLAUDE_(USER_)?PROMPT": "prompt",
+    r"CLAUDE_SESSION_ID": "session_id",
+    r"CLAUDE_(CWD|WORKING_DIR\w*)": "cwd",
+    r"CLAUDE_TRANSCRIPT\w*": "transcript_path",
+    r"CLAUDE_(HOOK_)?EVENT\w*": "hook_event_name",
+    r"CLAUDE_NOTIFICATION": "message",
+    r"CLAUDE_MODEL": "model",
+}
+_SHELL_SYNTAX = ("|", "||", "&&", ">", ">>", "2>&1")
+
+
+def variable_warning(name: str, events: Sequence[str]) -> str | None:
+    known = _SET_BY_HOST.split()
+    for pattern, instead in _NEVER_SET.items():
+        if re.fullmatch(pattern, name):
+            return f"the host never sets `{name}`; use `{instead}` from the payload"
+    if name == "CLAUDE_ENV_FILE" and not set(events).intersection(_WITH_ENV_FILE):
+        return f"the host does not set `{name}` on {events[0]}; it does on SessionStart"
+    if name not in known and (close := difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.82)):
+        return f"the host never sets `{name}`; did you mean `{close[0]}`?"
+    return None
+
+
+def action_warnings(rule: Rule, folder: str) -> Iterator[Problem]:
+    for event, compiled in rule.by_event.items():
+        for name, value in actions_in(compiled["block"]):
+            place = rule.place / name
+            if name == "run":
+                yield from map(place.warning, _run_warnings(value, event))
+            elif name == "context" and (size := _size(value, rule, folder)) > _CONTEXT_LIMIT:
+                yield place.warning(
+                    f"this context has {size:,} characters, and past {_CONTEXT_LIMIT:,} the model gets only the "
+                    "first 2,000; shorten it, or move it into a skill"
+                )
+        for block in blocks_in(compiled["block"]):
+            decisions = [name for name, _ in block["actions"] if name in ("deny", "ask", "allow", "rewrite")]
+            if len(decisions) > 1 and (decisions[0] == "deny" or decisions[1] == "allow"):
+                yield (rule.place / decisions[1]).warning(
+                    f"`{decisions[1]}` does nothing beside `{decisions[0]}`"
+                )
+            if block["counter"] and event in block["counter"]["resets"]:
+                yield (rule.place / "reset").warning(
+                    f"`max` is never reached, since each {event} resets the count"
+                )
+
+
+def _size(text: Any, rule: Rule, folder: str) -> int:
+    if not isinstance(text, dict):
+        return sum(len(part) for part in text if isinstance(part, str))
+    try:
+        path = paths.join(paths.join(folder, rule.written.folder), str(text["file"]))
+        return len(files.read(path, 1 << 20).decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+    except (OSError, ValueError):
+        return 0
+
+
+def _run_warnings(run: dict[str, Any], event: str) -> Iterator[str]:
+    if EVENTS[event].has("last") and not run["background"] and run["timeout"] > _LAST_SECONDS:
+        yield f"the host ends {event} hooks after about {_LAST_SECONDS} s; add `background = true`"
+    words = [word for word in run["argv"] if isinstance(word, str)]
+    program = run["argv"][0]
+    if isinstance(program, str) and " " in program and "/" not in program.partition(" ")[0]:
+        yield f"`{program}` is taken as one program's name; give each word its own place in the list"
+    has_shell = any(re.fullmatch(r"(.*/)?\w*sh", word) for word in words)
+    for word in words:
+        variables = re.findall(r"\$\{?([A-Z][A-Z0-9_]+)", word)
+        if has_shell and " " in word:
+            yield from filter(None, (variable_warning(name, [event]) for name in variables))
+        elif variables and word.startswith("$"):
+            yield variable_warning(variables[0], [event]) or (
+                f"`run` has no shell to expand `${variables[0]}`; write `{{{{ env.{variables[0]} }}}}`"
+            )
+        elif word in _SHELL_SYNTAX:
+            yield f'`run` has no shell, so `{word}` is passed as an argument; use ["sh", "-c", "..."]'
