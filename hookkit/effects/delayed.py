@@ -80,11 +80,17 @@ def schedule(outcome: Outcome) -> Callable[[], str | None] | None:
 
 
 def _merged(outcome: Outcome) -> list[Job]:
-    """Keystrokes that are due together go out as one list, in file order and with `exit` last."""
+    """Keystrokes that are due together go out as one list, in file order and with `exit` last.
+
+    The `exit` of a rule that types nothing stays apart, so that a turn which the list starts cancels it.
+    """
     jobs: dict[object, Job] = {}
     one_turn = EVENTS[outcome.call.event].has("turn-end")
+    typists = [
+        job.firing for job in outcome.jobs if job.kind == "keys" and dict(job.detail).keys() - {"exit"}
+    ]
     for job in outcome.jobs:
-        group = (job.wait, one_turn or job.key) if job.kind == "keys" else id(job)
+        group = (job.wait, one_turn or job.key, job.firing in typists) if job.kind == "keys" else id(job)
         first = jobs.setdefault(group, job)
         if first is not job:
             first.detail = sorted(first.detail + job.detail, key=lambda step: step[0] == "exit")

@@ -167,10 +167,8 @@ class _Typist:
             self._pane.press(terminal.ERASE_LINE)
         self._typing(terminal.EXIT, self._session.id)
         try:
-            self._pane.press(terminal.SUBMIT)
-            if self._watch(lambda screen: screen.asks_to_exit):
-                self._confirm_exit()
-        except (_Dropped, HookkitError):
+            self._confirm_exit()
+        except HookkitError:
             pass  # The pane goes with the host, and may be the first to.
         deadline = time.monotonic() + _PATIENCE
         while not process.is_gone():
@@ -180,17 +178,20 @@ class _Typist:
 
     def _offer_exit(self) -> bool:
         """Put the exit command in the box. False if a turn began meanwhile, which it would cut short."""
-        self._shelve_draft(self._wait_for_rest())
+        self._shelve_drafts(self._wait_for_rest())
         mark = self._session.rest()
         self._paste(terminal.EXIT)
         return mark is not None and self._session.rest() == mark and (self._committed or self._wanted())
 
     def _confirm_exit(self) -> None:
-        """A dialog can be drawn before it listens, so Enter is pressed for as long as it stays."""
-        for _ in range(int(_PATIENCE / _SETTLE)):
-            self._pane.press(terminal.SUBMIT)
-            if self._watch(lambda screen: not screen.asks_to_exit, _SETTLE):
-                return
+        """Submit the command, then answer its dialogs. One can be drawn before it listens for keys."""
+        self._pane.press(terminal.SUBMIT)
+        deadline = time.monotonic() + _PATIENCE
+        while not process.is_gone() and time.monotonic() < deadline:
+            if terminal.look(self._pane).asks_to_exit:
+                self._pane.press(terminal.SUBMIT)
+                time.sleep(_SETTLE)
+            time.sleep(_POLL)
 
     def _paste(self, text: str) -> terminal.Screen:
         before = terminal.look(self._pane).text
@@ -205,8 +206,12 @@ class _Typist:
         """Empty the box. True if it held a draft, which the host brings back after the next submit."""
         if screen.is_empty:
             return False
+        if screen.has_stash and not screen.cursor_at_start:  # The host has room for only one.
+            raise HookkitError("nothing was typed: there is a draft in the prompt box, and another stashed")
         self._pane.press(terminal.STASH)
-        if self._watch(lambda now: now.has_stash or now.is_empty, _NO_EFFECT):
+        if self._watch(
+            lambda now: now.is_emptied_from(screen), _NO_EFFECT if screen.cursor_at_start else None
+        ):
             self._draft = screen.text
             return True
         after = terminal.look(self._pane)
@@ -220,23 +225,31 @@ class _Typist:
         if self._draft and screen.is_empty and screen.has_stash:
             self._pane.press(terminal.STASH)
 
-    def _shelve_draft(self, screen: terminal.Screen) -> None:
-        """A stash ends with the session, so a draft goes to the prompt history instead."""
-        if not (self._stash_draft(screen) or screen.has_stash):
-            return
-        self._pane.press(terminal.STASH)
-        if self._watch(lambda now: now.has_prompt and not now.has_stash and not now.is_empty):
+    def _shelve_drafts(self, screen: terminal.Screen) -> None:
+        """A stash ends with the session, so drafts go to the prompt history instead."""
+        if not screen.cursor_at_start:
+            screen = self._shelve(screen)
+        # Stashing is the one safe way to tell a draft from a placeholder.
+        if self._stash_draft(screen) or screen.has_stash:
+            emptied = terminal.look(self._pane)
+            self._pane.press(terminal.STASH)
+            if draft := self._watch(lambda now: now.has_prompt and now.text != emptied.text, _NO_EFFECT):
+                self._shelve(draft)
+
+    def _shelve(self, draft: terminal.Screen) -> terminal.Screen:
+        for _ in range(2):  # On a slow machine the keys may arrive too far apart, or together.
             for key in terminal.SHELVE:
                 self._pane.press(key)
                 time.sleep(_KEY_GAP)
-        if not self._watch(lambda now: now.is_empty or now.text != self._draft, _NO_EFFECT):
-            self._stash_draft(terminal.look(self._pane))
+            if emptied := self._watch(lambda now: now.is_emptied_from(draft), _NO_EFFECT):
+                return emptied
+        raise HookkitError("the session was left open: the draft in the prompt box could not be saved")
 
     def _watch(
-        self, condition: Callable[[terminal.Screen], bool], seconds: float = _PATIENCE
+        self, condition: Callable[[terminal.Screen], bool], seconds: float | None = None
     ) -> terminal.Screen | None:
         """The first screen that meets `condition`, or None if none does in time."""
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + (seconds or _PATIENCE)
         while not process.is_gone():
             late = time.monotonic() > deadline
             if condition(screen := terminal.look(self._pane)):
@@ -271,5 +284,4 @@ class _Typist:
             return False
         if not screen.is_known and unchanged_for > _PATIENCE:
             raise HookkitError("Claude Code's prompt box was not found on the screen, so nothing was typed")
-        # The host has room for one stashed draft, and a second would replace it.
-        return screen.has_prompt and not (screen.has_stash and not screen.cursor_at_start)
+        return screen.has_prompt

@@ -111,6 +111,11 @@ class Screen:
         above = [row for row in self._rows[: max(0, self._box.start - 1)] if row[:1].strip()]
         return bool(above and _SPINNER.match(above[-1]))
 
+    def is_emptied_from(self, before: Screen) -> bool:
+        """Whether the draft in `before` has left the box. A placeholder may have taken its place."""
+        moved = self.text != before.text or not before.cursor_at_start
+        return self.has_prompt and self.cursor_at_start and moved
+
     def holds_only(self, text: str) -> bool:
         """Whether the box shows `text` and no more. It may wrap, scroll or fold what was pasted."""
         return bool(self.text) and _letters(_ATTACHMENT.sub("", self.text)) in _letters(text)
@@ -122,8 +127,8 @@ class Screen:
 
     @property
     def asks_to_exit(self) -> bool:
-        """The dialog that `/exit` opens over background work, with its choice that stops the work."""
-        return self.has_selected("Exit and")
+        """A dialog that `/exit` opens, with Enter set to stop background work or to keep a worktree."""
+        return self.has_selected("Exit and") or self.has_selected("Keep worktree")
 
     @property
     def startup_dialog(self) -> Dialog | None:
@@ -180,8 +185,10 @@ class Session:
         status = record.get("status")
         if status in ("idle", "shell"):
             return f"{status} {record.get('statusUpdatedAt')}"
-        # A background subagent keeps the status `busy` between turns.
-        return None if status == "waiting" else _last_turn_end(f"{self._transcripts}/{self.id}.jsonl")
+        transcript = f"{self._transcripts}/{self.id}.jsonl"
+        if status == "waiting" or (status and not files.exists(transcript)):
+            return None
+        return _last_turn_end(transcript)  # A background subagent keeps the status `busy` between turns.
 
     def is_in_front(self) -> bool:
         """False while it is suspended, when keys would go to the shell that started it."""

@@ -98,9 +98,9 @@ def test_text_that_does_not_show_is_not_submitted(pane):
 @pytest.mark.parametrize("step", EVERY_STEP)
 def test_a_draft_that_will_not_move_stops_everything(pane, step):
     program = pane("────\r\n❯\xa0mine\r\n────\x1b[2;7H")
-    with pytest.raises(HookkitError, match="could not be set aside"):
+    with pytest.raises(HookkitError, match="draft in the prompt box could not be"):
         deliver(step)
-    assert wait_until(lambda: program.received() == b"\x13")
+    assert wait_until(lambda: program.received() == (b"\x1b" * 4 if step[0] == "exit" else b"\x13"))
 
 
 @pytest.mark.parametrize("step", EVERY_STEP)

@@ -50,13 +50,13 @@ def test_a_stash_is_seen():
     "name",
     [
         *("permission", "ask-user-question", "exit-dialog", "model-picker", "trust-dialog", "api-key-dialog"),
-        *("history-search", "transcript-view", "shell-mode", "agent-view", "agents"),
+        *("history-search", "transcript-view", "shell-mode", "agent-view", "agents", "worktree-dialog"),
     ],
 )
 def test_dialogs_and_other_views_take_no_text(name):
     seen = screen(name)
     assert (seen.has_prompt, seen.is_known) == (False, True)
-    assert seen.asks_to_exit == (name == "exit-dialog")
+    assert seen.asks_to_exit == (name in ("exit-dialog", "worktree-dialog"))
 
 
 def test_a_box_without_the_focus_takes_no_text():
