@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.engine import predicates
 from hookkit.errors import HookkitError
-from hookkit.language.tools import READERS, SHELLS, WRITERS
+from hookkit.language.tools import GLOBS, READERS, SHELLS, WRITERS
 from hookkit.lean import paths
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from hookkit.engine.call import Call, View
     from hookkit.engine.match import Condition
-    from hookkit.shell.line import Command
+    from hookkit.shell.command import Command
 
 
 def commands(call: Call) -> Sequence[Command]:
@@ -52,17 +52,40 @@ def files(call: Call, command: Command | None) -> list[tuple[str, bool]]:
         from hookkit.shell import operands
 
         return call.once(("files", id(command)), operands.files, command)
+    return call.once("files", _tool_files, call)
+
+
+def _tool_files(call: Call) -> list[tuple[str, bool]]:
     if call.tool in WRITERS:
         named = call.tool_input.get(WRITERS[call.tool][0])
     elif call.tool in READERS:
-        named = call.tool_input.get(READERS[call.tool])
+        named = call.tool_input.get(READERS[call.tool]) or (call.cwd if call.tool in GLOBS else None)
     else:
         named = call.payload.get("file_path")
     if not named or not isinstance(named, str):
         return []
-    if named == "~" or named.startswith("~/"):
-        named = call.home + named[1:]
-    return [(paths.normalize(paths.join(call.cwd, named)), call.tool in WRITERS)]
+    path = _located(named, call.cwd, call)
+    found = [paths.normalize(path)]
+    if "/../" in path and paths.resolve(path) != paths.resolve(found[0]):
+        found.append(paths.resolve(path))  # After a link, `..` has two readings.
+    glob = call.tool_input.get(GLOBS.get(call.tool, ""))
+    if glob and isinstance(glob, str) and not glob.startswith("!"):
+        found += _globbed(glob, found[0], call)
+    return [(path, call.tool in WRITERS) for path in dict.fromkeys(found)]
+
+
+def _located(named: str, folder: str, call: Call) -> str:
+    return call.home + named[1:] if named == "~" or named.startswith("~/") else paths.join(folder, named)
+
+
+def _globbed(glob: str, folder: str, call: Call) -> list[str]:
+    """The glob as a path and, as Grep reads them, the files that it matches without a deep search."""
+    found = [paths.normalize(_located(glob, folder, call))]
+    if call.tool == "Grep":
+        from hookkit.workspace.globs import expand
+
+        found += expand(glob.replace("**/", "").replace("**", "*"), folder)
+    return found
 
 
 def _spellings(call: Call, path: str) -> tuple[str, ...]:
@@ -73,7 +96,8 @@ def _spellings(call: Call, path: str) -> tuple[str, ...]:
 
 def all_paths(call: Call) -> str:
     """Every spelling of every path in the call, for the index to search."""
-    named = (path for command in commands(call) or [None] for path, _ in files(call, command))
+    owners: Sequence[Command | None] = commands(call) or [None]
+    named = {path for command in owners for path, _ in files(call, command)}
     return "\n".join(spelling for path in named for spelling in _spellings(call, path))
 
 
@@ -83,7 +107,9 @@ def split(view: View) -> Iterator[View]:
     if programs:
         candidates = [command for name in (*programs, None) for command in by_program(call).get(name, ())]
     for command in candidates:
-        named = files(call, command) if view.rule["per_path"] else []
+        # The paths of an unreadable line are guesses, which only a guard acts on.
+        has_paths = view.rule["per_path"] and (command is None or command.readable or view.rule["guards"])
+        named = files(call, command) if has_paths else []
         for path, written in named:
             yield view.but(command=command, path=path, written=written)
         if not named:
@@ -105,13 +131,16 @@ def value_of(name: str, view: View) -> object:
 
 
 def _branch(view: View) -> str | None:
-    call = view.call
-    if view.command is not None:
-        folder = view.command.folder
-    else:
-        folder = next((paths.parent(path) for path, _ in files(call, None)), call.cwd)
-    if folder is None:
+    call, command = view.call, view.command
+    if command is None:
+        return call.branch(next((path for path, _ in files(call, None)), call.cwd))
+    if (folder := command.folder) is None:
         raise HookkitError("the folder is known only at run time")
+    if len(commands(call)) > 1 and "git" in by_program(call):
+        from hookkit.shell import checkouts
+
+        if switched := checkouts.switched_to(command):
+            return switched
     return call.branch(folder)
 
 
@@ -141,19 +170,25 @@ def _command_passes(test: Any, name: str, view: View, required: bool) -> bool:
     command = view.command
     if command is None:
         return predicates.passes(test, [], view) if test[0] == "flag" else False
-    itself = name == "command" or command.name is None
-    candidates = [command] if itself else command.downstream()
+    itself = name == "command" or not command.readable
     if test[0] not in ("pattern", "template"):
-        return predicates.passes(test, [candidate.text for candidate in candidates], view)
+        if itself or command.pipe is None:
+            return predicates.passes(test, [command.text] * itself, view)
+        if test[0] == "flag":
+            return predicates.passes(test, [True], view)
+        return command.feeds(
+            (view.rule["key"], id(test)), lambda later: predicates.passes(test, [later.text], view)
+        )
     if (pattern := _pattern(test, view, syntax)) is None:
         return False
     suspicious = required and view.rule["guards"]
-    return any(
-        suspicious and syntax.might_match(pattern, candidate)
-        if candidate.name is None
-        else syntax.matches(pattern, candidate)
-        for candidate in candidates
-    )
+
+    def fits(candidate: Command) -> bool:
+        if candidate.name is None:
+            return bool(suspicious and syntax.might_match(pattern, candidate))
+        return syntax.matches(pattern, candidate)
+
+    return fits(command) if itself else command.feeds((pattern, suspicious), fits)
 
 
 def _path_passes(test: Any, path: str | None, view: View, required: bool) -> bool:
@@ -179,26 +214,37 @@ def allowed(views: Sequence[View]) -> bool:
     call = views[0].call
     if any(not view.rule["scoped"] for view in views):
         return True
-    covered = {(id(view.command), view.path, id(view.rule)) for view in views if _as_written(view)}
-    rules = list({id(view.rule): view.rule for view in views}.values())
-
-    def covers(rule: dict[str, Any], command: Command | None) -> bool:
-        named: list[str | None] = [path for path, _ in files(call, command)] if rule["per_path"] else []
-        return all((id(command), path, id(rule)) in covered for path in named or [None])
-
-    needing = [command for command in commands(call) if command.needs_allow]
-    return all(any(covers(rule, command) for rule in rules) for command in needing or [None])
+    matched: dict[Command | None, list[View]] = {}
+    for view in views:
+        matched.setdefault(view.command, []).append(view)
+    needing: list[Command | None] = [command for command in commands(call) if command.needs_allow]
+    return all(_is_covered(command, matched, call) for command in needing or [None])
 
 
-def _as_written(view: View) -> bool:
+def _is_covered(command: Command | None, matched: dict[Command | None, list[View]], call: Call) -> bool:
+    own = [view for view in matched.get(command, ()) if _as_written(view, command)]
+    if any(not view.rule["per_path"] for view in own):
+        return True
+    if own and {view.path for view in own} >= {path for path, _ in files(call, command)}:
+        return True
+    # A pattern such as "uv run pytest" matches the wrapper, and names the wrapped command too.
+    outer = command
+    while outer and outer.wrapper:
+        outer = outer.wrapper[0]
+        if any(not view.rule["per_path"] and _as_written(view, command) for view in matched.get(outer, ())):
+            return True
+    return False
+
+
+def _as_written(view: View, command: Command | None) -> bool:
     """A shell command needs a `command` pattern, unless the rule goes by the branch alone."""
-    if view.command is None:
+    if command is None:
         return True
     from hookkit.shell import pattern as syntax
 
     named = [tests for required, _, _, name, tests in view.rule["scoped"] if required and name == "command"]
     if not named:
         by_branch = all(name == "branch" for _, _, _, name, _ in view.rule["scoped"])
-        return by_branch and view.command.name is not None
+        return by_branch and command.name is not None and command.plain
     patterns = (_pattern(test, view, syntax) for test in named[0])
-    return any(pattern is not None and syntax.allows(pattern, view.command) for pattern in patterns)
+    return any(pattern is not None and syntax.allows(pattern, command) for pattern in patterns)

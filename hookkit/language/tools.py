@@ -8,6 +8,8 @@ WRITERS = {
     "NotebookEdit": ("notebook_path", "new_source"),
 }
 READERS = {"Read": "file_path", "Grep": "path", "Glob": "path"}
+# The field with which a search picks files below its path.
+GLOBS = {"Grep": "glob", "Glob": "pattern"}
 
 # The tools for which a subject can have a value.
 TOOLS_OF = {

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
     from hookkit.shell.syntax import Node, Redirection, Script, Word
 
+__all__ = ["Command", "Line", "Shell", "scan", "unreadable"]
+
 _FRAMES = 1000 + 20 * MOST_NESTING
 _NOT_FILES = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", PROCESS_FILE)
 

@@ -190,10 +190,11 @@ def _revisions(command: Command, operands: list[str], writes: bool) -> Named:
 
 
 def _checkout(command: Command, operands: list[str], writes: bool) -> Named:
-    """Without `--`, an operand is a branch unless there is such a file."""
+    from hookkit.shell import checkouts
+
     if "--" in command.words:
         return [(word, True) for word in command.words[command.words.index("--") + 1 :]]
-    return [(word, True) for word in operands if disk.exists(places.matching(command.base, word)[0])]
+    return [(word, True) for word in operands if checkouts.is_path(command, word)]
 
 
 def _restore(command: Command, operands: list[str], writes: bool) -> Named:

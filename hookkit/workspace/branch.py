@@ -6,7 +6,7 @@ from hookkit.errors import HookkitError
 from hookkit.lean import files, paths
 
 _BRANCH = "ref: refs/heads/"
-_MOST_BYTES = 8192
+_MOST_BYTES = 1 << 26
 
 
 def branch(folder: str) -> str | None:
@@ -18,6 +18,20 @@ def branch(folder: str) -> str | None:
     if head == _BRANCH + ".invalid":
         raise HookkitError(f"cannot tell the branch of {repository}, which keeps its refs in a reftable")
     return head[len(_BRANCH) :] if head.startswith(_BRANCH) else None
+
+
+def exists(folder: str, name: str) -> bool:
+    """Whether the repository has this branch, or can make it from origin's."""
+    repository = _repository(folder)
+    if repository is None:
+        return False
+    if files.exists(repository + "/commondir"):
+        repository = paths.join(repository, _text(repository + "/commondir"))
+    refs = [f"refs/heads/{name}", f"refs/remotes/origin/{name}"]
+    if any(files.exists(path := f"{repository}/{ref}") and not files.is_folder(path) for ref in refs):
+        return True
+    packed = _text(repository + "/packed-refs") + "\n" if files.exists(repository + "/packed-refs") else ""
+    return any(f" {ref}\n" in packed for ref in refs)
 
 
 def top_level(folder: str) -> str | None:

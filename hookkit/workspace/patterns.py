@@ -10,9 +10,9 @@ if TYPE_CHECKING:
 
     from hookkit.lean.wildcard import Wildcard
 
-    # Where it starts, and its segments, with None for `**`. It starts at "/", at "~", at "." for the
-    # project and one more dot for each folder above that, or at "" for a name at any depth.
-    PathPattern = tuple[str, tuple[Optional[Wildcard], ...]]
+    # Where it starts, its segments (None for `**`) and its needle. It starts at "/", at "~", at "." for
+    # the project and one more dot for each folder above that, or at "" for a name at any depth.
+    PathPattern = tuple[str, tuple[Optional[Wildcard], ...], str]
 
 escape = wildcard.escape
 _RESOLVED: dict[str, str] = {}
@@ -39,7 +39,8 @@ def parse(text: str) -> PathPattern:
             segments.append(None if part == "**" else wildcard.parse(part))
     while segments[-1:] == [None]:
         segments.pop()
-    return anchor, tuple(segments)
+    literals = map(wildcard.longest_literal, filter(None, segments))
+    return anchor, tuple(segments), max(literals, key=len, default="")
 
 
 def spellings(path: str) -> tuple[str, ...]:
@@ -51,17 +52,13 @@ def spellings(path: str) -> tuple[str, ...]:
 
 def needle(pattern: PathPattern) -> str:
     """A text that every matching path contains."""
-    anchor, segments = pattern
-    # The leading folders of an anchored pattern may be symlinks, which a resolved path no longer shows.
-    return max(
-        map(wildcard.longest_literal, filter(None, segments[_fixed(pattern) if anchor else 0 :])),
-        key=len,
-        default="",
-    )
+    return pattern[2]
 
 
 def matches(pattern: PathPattern, spelling: str, project: str, home: str) -> bool:
-    anchor, segments = pattern
+    anchor, segments, needed = pattern
+    if needed not in spelling:
+        return False
     if not anchor:
         # The folders that hold the project are no part of the names in it.
         inside = _below(spelling, project)

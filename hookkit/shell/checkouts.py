@@ -1,0 +1,64 @@
+"""The branch that a command finds, when an earlier one on the line has switched to it."""
+
+from __future__ import annotations
+
+from hookkit.errors import HookkitError
+from hookkit.lean import files
+from hookkit.shell import places
+from hookkit.shell.command import UNKNOWN
+from hookkit.workspace import branch
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookkit.shell.command import Command
+    from hookkit.shell.line import Line
+
+
+def switched_to(command: Command) -> str | None:
+    """None if nothing before `command` switches its working tree. Raises if the branch cannot be told."""
+    line = command.line
+    if "switches" not in line.memo:
+        line.memo["switches"] = _switches(line)
+    found: str | None = line.memo["switches"].get(command)
+    if found and UNKNOWN in found:
+        raise HookkitError("the line switches to a branch that is known only at run time")
+    return found
+
+
+def _switches(line: Line) -> dict[Command, str]:
+    found = {}
+    latest: dict[str, str] = {}
+    trees: dict[str, str] = {}
+    for command in line.commands:
+        target = _target(command) if command.name == "git" else None
+        if (target or latest) and (folder := command.folder):
+            if folder not in trees:
+                trees[folder] = branch.top_level(folder) or folder
+            if trees[folder] in latest:
+                found[command] = latest[trees[folder]]
+            if target:
+                latest[trees[folder]] = target
+    return found
+
+
+def _target(command: Command) -> str | None:
+    arguments = command.arguments
+    if arguments.key not in ("git checkout", "git switch"):
+        return None
+    creating = ("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
+    for name, value, _, at in arguments.flags:
+        if name in creating and at > arguments.subcommand_at:
+            return value
+    if len(arguments.operands) != 2 or not arguments.names.isdisjoint(("--", "--detach")):
+        return None
+    word = arguments.operands[1]
+    if word == "-" or UNKNOWN in word:
+        return UNKNOWN
+    return word if branch.exists(command.base, word) else None
+
+
+def is_path(command: Command, word: str) -> bool:
+    """Whether `git checkout WORD` restores files. Git prefers a branch of that name."""
+    if word.startswith((".", "/")) or "*" in word:  # No branch can have such a name.
+        return True
+    return files.exists(places.moved(command.base, word)) and not branch.exists(command.base, word)
