@@ -1,13 +1,13 @@
 """The mem-sync example against two real claude-mem workers."""
 
-import os
 import shutil
+import subprocess
 from contextlib import ExitStack
 
 import pytest
 
 from tests.harness.host import wait_until
-from tests.mem_sync.machine import finish, line_counts, numbered, observation, row, session
+from tests.mem_sync.machine import EXAMPLE, finish, line_counts, numbered, observation, row, session
 from tests.mem_sync.real_worker import RealMachine, bun, scripted_model
 from tests.mem_sync.server import serve
 
@@ -41,6 +41,22 @@ def desk(start):
 @pytest.fixture
 def laptop(start):
     return start("laptop")
+
+
+@pytest.fixture
+def example(tmp_path, bundle, host):
+    """The example as a person gets it: with hookkit added, and packed."""
+    root, archive = tmp_path / "mem-sync", tmp_path / "mem-sync.zip"
+    shutil.copytree(EXAMPLE, root)
+    for command in (["init", root], ["pack", root, "-o", archive]):
+        subprocess.run([bundle, *command], env=host.env, check=True, capture_output=True)
+    return archive.as_uri()
+
+
+def settings_of(machine):
+    """What points a session at this machine's claude-mem and folder."""
+    names = ("CLAUDE_MEM_SYNC_DIR", "CLAUDE_MEM_WORKER_PORT")
+    return {"CLAUDE_MEM_DATA_DIR": str(machine.data), **{name: machine.env[name] for name in names}}
 
 
 def exchange(*machines):
@@ -188,7 +204,7 @@ def test_a_rebuilt_database_is_filled_again(desk):
     desk.sync("export")
     desk.stop()
     for path in desk.data.glob("claude-mem.db*"):
-        os.remove(path)
+        path.unlink()
     desk.start()
     desk.turn("tuesday", "new")
     exchange(desk)
@@ -200,3 +216,26 @@ def test_export_waits_for_the_summary_of_the_turn_that_just_ended(desk, folder):
     desk.end_turn("friday", "last", seconds=6)
     desk.sync("export", "--wait", "60")
     assert line_counts(folder) == [2]
+
+
+def test_the_rules_import_and_export_without_holding_up_the_session(desk, laptop, folder, host, example):
+    desk.turn("monday", "walrus")
+    desk.sync("export")
+    laptop.turn("tuesday", "heron")
+    host.env.update(settings_of(laptop))
+
+    # Both runs are stuck until the session is over and the host has deleted the plugin.
+    with laptop.locked():
+        done = host.run("-p", "hello", "--plugin-url", example)
+        assert (done.returncode, done.stdout) == (0, "ok\n")
+        assert list(host.root.glob("tmp/**/claude-plugin-session-*")) == []
+        assert (laptop.titles(), line_counts(folder)) == (["heron"], [2])
+    assert wait_until(lambda: "imported 2 of 2" in laptop.log() and "exported 2" in laptop.log(), 90)
+
+    desk.sync("import")
+    assert desk.titles() == laptop.titles() == desk.summaries() == laptop.summaries() == ["heron", "walrus"]
+
+
+def test_the_person_is_told_that_the_folder_is_not_set(host, example):
+    with host.interactive("--plugin-url", example, "--permission-mode", "default") as pane:
+        pane.wait_for("mem-sync is off: set CLAUDE_MEM_SYNC_DIR", 60)
