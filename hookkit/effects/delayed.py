@@ -75,7 +75,7 @@ def schedule(outcome: Outcome) -> Callable[[], str | None] | None:
         try:
             _detach(call, job, ticket, _WORK[job.kind](call, job, ticket))
         except (HookkitError, OSError) as error:
-            outcome.problem(job.firing.rule, f"`{job.kind}` was skipped: {describe(error)}")
+            outcome.problem(job.firing.rule, f"`{_actions(job)[0]}` was skipped: {describe(error)}")
     return retry
 
 
@@ -95,6 +95,11 @@ def _merged(outcome: Outcome) -> list[Job]:
         if first is not job:
             first.detail = sorted(first.detail + job.detail, key=lambda step: step[0] == "exit")
     return list(jobs.values())
+
+
+def _actions(job: Job) -> list[str]:
+    """The job's actions, as the rule spells them."""
+    return list(dict.fromkeys(kind for kind, _ in job.detail)) if job.kind == "keys" else [job.kind]
 
 
 def _obstacle(job: Job) -> str | None:
@@ -121,7 +126,7 @@ def _retry(call: Call, job: Job, ticket: Ticket) -> Callable[[], str | None]:
 def _waited(call: Call, job: Job, ticket: Ticket | None) -> bool:
     if ticket is None or ticket.wait():
         return True
-    journal.note(call, job.firing.rule["name"], actions=[job.kind, "(cancelled)"], delayed=True)
+    journal.note(call, job.firing.rule["name"], actions=[*_actions(job), "(cancelled)"], delayed=True)
     return False
 
 
@@ -138,7 +143,7 @@ def _detach(call: Call, job: Job, ticket: Ticket | None, work: Callable[[Outcome
             if _waited(call, job, ticket):
                 work(outcome)
         except Exception as error:
-            outcome.problem(job.firing.rule, f"`{job.kind}` failed: {describe(error)}")
+            outcome.problem(job.firing.rule, f"`{_actions(job)[0]}` failed: {describe(error)}")
         settle(outcome, heard=False)
     finally:
         posix._exit(0)
@@ -166,7 +171,7 @@ def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], ob
 
     def work(_: Outcome) -> None:
         sent = deliver(job.detail, call.payload, ticket.wanted if ticket else lambda: True, typing)
-        actions = list(dict.fromkeys(kind for kind, _ in job.detail)) + ([] if sent else ["(cancelled)"])
+        actions = _actions(job) + ([] if sent else ["(cancelled)"])
         journal.note(call, job.firing.rule["name"], actions=actions, delayed=True)
 
     return work

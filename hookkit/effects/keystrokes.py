@@ -227,10 +227,11 @@ class _Typist:
 
     def _shelve_drafts(self, screen: terminal.Screen) -> None:
         """A stash ends with the session, so drafts go to the prompt history instead."""
+        had_stash = screen.has_stash
         if not screen.cursor_at_start:
             screen = self._shelve(screen)
         # Stashing is the one safe way to tell a draft from a placeholder.
-        if self._stash_draft(screen) or screen.has_stash:
+        if self._stash_draft(screen) or had_stash:
             emptied = terminal.look(self._pane)
             self._pane.press(terminal.STASH)
             if draft := self._watch(lambda now: now.has_prompt and now.text != emptied.text, _NO_EFFECT):

@@ -33,6 +33,11 @@ def hold_stop(ui):
     ui.shell_hook("Stop", f"until [ -e {ui.host.root}/gate ]; do sleep 0.05; done")
 
 
+def draft(ui, text):
+    ui.pane.keys(text)
+    ui.until_shown(text)
+
+
 def test_awkward_texts_arrive_whole(ui, api):
     texts = ["ends in a backslash\\", "two\nlines; café 你好 -t #{x};", "see @notes", "long " * 300 + "end"]
     api.add(Text("READY"))
@@ -51,8 +56,7 @@ def test_a_draft_is_kept(ui, api, host, colour):
     hold_stop(ui)
     with ui.session() as pane:
         ui.until_acted("type")
-        pane.keys("half a thought")
-        ui.until_shown("half a thought")
+        draft(ui, "half a thought")
         pane.keys("Home")
         ui.open_gate()
         ui.until_requests(2)
@@ -65,28 +69,47 @@ def test_keys_do_not_submit_a_draft(ui, api):
     api.add(Text("READY"))
     ui.rules(on_ready('keys = ["h", "i", "Enter", "Enter"]'))
     hold_stop(ui)
-    with ui.session() as pane:
+    with ui.session():
         ui.until_acted("keys")
-        pane.keys("half a thought")
-        ui.until_shown("half a thought")
+        draft(ui, "half a thought")
         ui.open_gate()
         ui.until_done()
         ui.until_shown("❯\xa0half a thought")
     assert [text for text in prompts(ui) if text != "go"] == ["hi"]
 
 
-def test_exit_leaves_a_draft_in_the_history(ui, api):
+@pytest.mark.parametrize("stashed", [[], ["an older idea"]], ids=["draft", "draft-and-stash"])
+def test_exit_leaves_drafts_in_the_history(ui, api, stashed):
     api.add(Text("READY"))
     ui.rules(on_ready('exit = "enough"'))
     hold_stop(ui)
     with ui.session() as pane:
         ui.until_acted("exit")
-        pane.keys("half a thought")
-        ui.until_shown("half a thought")
+        for text in stashed:
+            draft(ui, text)
+            pane.keys("C-s")
+            ui.until_shown("draft stashed")
+        draft(ui, "half a thought")
         ui.open_gate()
         assert ui.exit_reason() == "enough"
-    assert "half a thought" in prompts(ui)
+    assert {"half a thought", *stashed} <= set(prompts(ui))
     assert len(api.main) == 1
+
+
+def test_a_suspended_host_is_waited_for(ui, api, host):
+    api.add(Text("READY"))
+    ui.rules(on_ready('type = "touch meant-for-the-agent"\nwait = "3s"'))
+    command = shlex.join([host.binary, *ui.plugin_options(), "--permission-mode", "default", "go"])
+    host.binary = "/bin/bash"
+    with host.interactive("--norc", "-i") as ui.pane:
+        ui.pane.submit(command)
+        ui.until_shown("· done")
+        ui.pane.keys("C-z")
+        ui.until_shown("Stopped")
+        ui.pane.submit("sleep 4; fg")
+        ui.until_requests(2)
+    assert "touch meant-for-the-agent" in api.main[1].news
+    assert not (host.project / "meant-for-the-agent").exists()
 
 
 def test_an_open_permission_dialog_is_left_alone(ui, api, host):
