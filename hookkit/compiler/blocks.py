@@ -8,7 +8,7 @@ from hookkit.compiler.conditions import compile_clauses
 from hookkit.compiler.counters import compile_counter, keeps_going
 from hookkit.compiler.places import Invalid
 from hookkit.compiler.templates import uses
-from hookkit.language.events import EVENTS
+from hookkit.language.events import EVENTS, REPLY_NEEDS
 from hookkit.language.words import (
     ACTIONS,
     ANSWERS,
@@ -76,6 +76,10 @@ def _actions(table: Data, place: Place, setting: Setting) -> Data:
                 )
     if EVENTS[setting.event].deny == "behavior" and "rewrite" in table and "allow" not in table:
         (place / "rewrite").error(f"{setting.event} takes `rewrite` only beside `allow`")
+    given = {*table, *(f"reply.{field}" for field in actions.get("reply", ()))}
+    for field, needed in REPLY_NEEDS.items():
+        if f"reply.{field}" in given and needed not in given:
+            (place / "reply" / field).error(f"the host reads `reply.{field}` only beside `{needed}`")
     return actions
 
 

@@ -101,6 +101,17 @@ def upkeep_by_event(rules: Sequence[Rule]) -> dict[str, Data]:
                         of(ending)["cancels"] = "turn-end"
             if types and EVENTS[event].has("loops"):
                 of(event)
-            if "tell" in actions and EVENTS[event].has("mute"):
-                of("UserPromptSubmit")  # Opening the state there shows the text.
+            for later in _carriers(event, actions, blocks):
+                of(later)  # Opening the state there shows the text.
     return found
+
+
+def _carriers(event: str, actions: set[str], blocks: list[Data]) -> tuple[str, ...]:
+    """The events that show what a rule has for the person, if its own event cannot."""
+    row = EVENTS[event]
+    runs_out = any(block["counter"] and block["counter"]["default_max"] for block in blocks)
+    if not row.has("mute"):
+        return ()
+    if "tell" in actions or runs_out or ("deny" in actions and row.has("curt")):
+        return ("UserPromptSubmit",) if row.has("turn-end") else ("UserPromptSubmit", "Stop")
+    return ("UserPromptSubmit",) if "run" in actions else ()  # Its program may fail to start.

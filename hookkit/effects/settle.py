@@ -18,18 +18,42 @@ _NOTICES_KEPT = 10
 def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Callable[[], str | None] | None:
     """Returns the wait for a `retry`, if there is one: it gives the text to retry with, or None."""
     call, retry = outcome.call, None
+    event = EVENTS[call.event]
+    for reason in outcome.texts["deny"] if event.has("curt") else ():
+        outcome.say("tell", reason)
     try:
+        if heard and event.has("mute") and event.has("turn-end"):
+            _notify_of_standstill(outcome)
         if outcome.jobs:
             from hookkit.effects.delayed import schedule
 
             retry = schedule(outcome)
-        _exchange_notices(outcome, heard and not EVENTS[call.event].has("mute"))
+        # A reply to a subagent is shown only in that agent's own view.
+        _exchange_notices(outcome, heard and not event.has("mute") and not call.agent)
         if call.stored:
             call.stored.release()
     except (HookkitError, OSError) as error:
         outcome.problem(None, f"the session's state was not stored: {describe(error)}")
     _write_journal(outcome, recording)
     return retry
+
+
+def _notify_of_standstill(outcome: Outcome) -> None:
+    """No event follows a failed turn until the person comes back, so the text must fetch them."""
+    from hookkit.engine.outcome import Job
+    from hookkit.host import process
+
+    moves_on = outcome.call.agent or any(job.kind != "run" for job in outcome.jobs)
+    if (
+        outcome.texts["tell"]
+        and outcome.firings
+        and not moves_on
+        and process.pid()
+        and not process.has_no_ui()
+    ):
+        outcome.jobs.append(
+            Job(outcome.firings[-1], "standstill", "notify", 0, "\n".join(outcome.texts["tell"]))
+        )
 
 
 def _exchange_notices(outcome: Outcome, heard: bool) -> None:

@@ -86,14 +86,14 @@ def _allow(act: Act, *_: object) -> None:
 def _rewrite(act: Act, _: str, fields: Data) -> None:
     current = act.outcome.tool_input or act.outcome.call.tool_input
     view = act.views[0].but(tool_input=current)
-    act.outcome.tool_input = _merged(current, render_value(fields, view, needed=True))
+    act.outcome.tool_input = merged(current, render_value(fields, view, needed=True))
 
 
-def _merged(old: object, new: Data) -> Data:
-    merged = dict(old) if isinstance(old, dict) else {}
+def merged(old: object, new: Data) -> Data:
+    result = dict(old) if isinstance(old, dict) else {}
     for name, value in new.items():
-        merged[name] = _merged(merged.get(name), value) if isinstance(value, dict) else value
-    return merged
+        result[name] = merged(result.get(name), value) if isinstance(value, dict) else value
+    return result
 
 
 def _reply(act: Act, _: str, fields: Data) -> None:
@@ -107,6 +107,10 @@ def _reply(act: Act, _: str, fields: Data) -> None:
             from hookkit.lean.terminal import one_line
 
             replies[name] = replies.get(name, "") + render_text(value, view, clean=one_line)
+        elif name == "updatedToolOutput":
+            from hookkit.engine.tool_output import shaped
+
+            replies[name] = shaped(render_value(value, view), act.outcome.call)
         else:
             replies[name] = render_text(value, view) if shape == "text" else render_value(value, view)
 

@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
-from hookkit.language.events import COMMON_REPLIES, EVENTS
+from hookkit.language.events import EVENTS
 from hookkit.lean import json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookkit.engine.call import Data
     from hookkit.engine.outcome import Outcome
+    from hookkit.language.events import Event
+
+_OUTERMOST = ("continue", "stopReason", "terminalSequence")
 
 
 def answer(outcome: Outcome) -> tuple[int, str, str]:
     """The exit status, stdout and stderr."""
-    name = outcome.call.event
-    told = _joined(outcome, "tell")
-    if outcome.decision == "deny" and EVENTS[name].deny == "exit":
-        return 2, "", f"{_joined(outcome, 'deny')}\n{told}".strip()
-    if name == "WorktreeCreate":  # The host takes all of stdout for the path.
-        return 0, outcome.fields.get("worktreePath", ""), told
-    reply = _reply(outcome)
-    if told:
+    event = EVENTS[outcome.call.event]
+    if outcome.decision == "deny" and event.deny == "exit":
+        return 2, "", _joined(outcome, "deny")
+    if event.has("plain") and outcome.decision != "deny":
+        return 0, outcome.fields.get("worktreePath") or _joined(outcome, "context"), ""
+    reply = _reply(outcome, event)
+    if outcome.texts["tell"] and not event.has("leaks"):
         from hookkit.lean.terminal import without_controls
 
-        reply["systemMessage"] = without_controls(told)
+        reply["systemMessage"] = told = without_controls(_joined(outcome, "tell"))
+        if event.has("last"):  # Status 2 cannot block here, and no other is shown after /clear.
+            return (2 if outcome.firings else 1), json.dumps(reply), told
     return 0, json.dumps(reply) if reply else "", ""
 
 
@@ -31,19 +35,16 @@ def _joined(outcome: Outcome, channel: str) -> str:
     return "\n".join(outcome.texts[channel])
 
 
-def _reply(outcome: Outcome) -> Data:
-    event = EVENTS[outcome.call.event]
+def _reply(outcome: Outcome, event: Event) -> Data:
     reply: Data = {}
     specific: Data = {}
     for name, value in outcome.fields.items():
-        if f" {name}:" in f" {COMMON_REPLIES}":
-            reply[name] = value
-        elif f" {name}:" in f" {event.replies}":
-            specific[name] = value
-    if outcome.texts["context"] and event.takes("context"):
+        if name in event.reply_shapes():
+            (reply if name in _OUTERMOST else specific)[name] = value
+    if outcome.texts["context"] and event.takes("context") and not event.has("plain"):
         specific["additionalContext"] = _joined(outcome, "context")
-    if outcome.tool_input is not None and event.takes("rewrite") and outcome.decision != "deny":
-        specific["updatedInput"] = outcome.tool_input
+    if event.takes("rewrite") and (tool_input := _new_input(outcome)) is not None:
+        specific["updatedInput"] = tool_input
 
     decision = outcome.decision
     reason = _joined(outcome, decision) if decision in ("deny", "ask") else ""
@@ -62,6 +63,14 @@ def _reply(outcome: Outcome) -> Data:
     if specific:
         reply["hookSpecificOutput"] = {"hookEventName": outcome.call.event, **specific}
     return reply
+
+
+def _new_input(outcome: Outcome) -> Data | None:
+    if outcome.decision == "deny":
+        return None
+    if outcome.tool_input is None and outcome.decision == "allow" and outcome.call.tool == "ExitPlanMode":
+        return outcome.call.tool_input  # Without an input beside `allow`, the plan's dialog still opens.
+    return outcome.tool_input
 
 
 def _behavior(decision: str | None, reason: str, fields: Data) -> Data:

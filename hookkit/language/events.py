@@ -8,7 +8,16 @@ COMMON_FIELDS = (
     "context_window.context_window_size "
     "permission_mode=default|acceptEdits|plan|auto|dontAsk|bypassPermissions"
 )
-COMMON_REPLIES = "continue:flag stopReason:text suppressOutput:flag terminalSequence:text"
+# Every event whose reply is JSON has these. The host accepts `suppressOutput` too, and ignores it.
+COMMON_REPLIES = "terminalSequence:text"
+# The host reads these fields only beside another part of the reply.
+REPLY_NEEDS = {
+    "stopReason": "reply.continue",
+    "content": "reply.action",
+    "interrupt": "deny",
+    "suppressOriginalPrompt": "deny",
+    "updatedPermissions": "allow",
+}
 
 _TOOL = "tool_name tool_input.* mcp_server.name mcp_server.source mcp_server.built_in"
 _STOP = "stop_hook_active last_assistant_message background_tasks.* session_crons.*"
@@ -18,6 +27,7 @@ _SWITCH = (
     "estimated_cache_write_usd pricing=configured|catalog|default"
 )
 _ELICIT = "mcp_server_name elicitation_id mode=form|url"
+_HALT = "continue:flag stopReason:text"
 _ANSWER = "action:accept|decline|cancel content:any"
 _ERRORS = (
     "authentication_failed|oauth_org_not_allowed|account_on_hold|verification_required|billing_error|"
@@ -36,8 +46,11 @@ class Event:
     gate      the call has not run yet, so a hook that fails must block it
     loops     a refusal or context sends the agent back to work
     turn-end  the turn is over, unless the reply continues it
-    mute      the host shows nothing of the reply, so text for the person waits for the next event
-    last      the session is ending
+    mute      the host does not show text for the person, so it waits for a later event
+    leaks     the host would put that text to another use, so the reply leaves it out
+    curt      the host gives a refusal's reason to nobody, so the person is told it
+    plain     the host takes all of stdout as text, not as JSON
+    last      the session is ending, and the host shows only a hook that fails
     costly    a silent hook changes what the host does, so `on = "*"` leaves it out
     """
 
@@ -63,7 +76,8 @@ class Event:
         return {name: values.split("|") if values else [] for name, _, values in entries}
 
     def reply_shapes(self) -> dict[str, str]:
-        entries = (field.partition(":") for field in f"{COMMON_REPLIES} {self.replies}".split())
+        common = "" if self.has("plain") else COMMON_REPLIES
+        entries = (field.partition(":") for field in f"{self.replies} {common}".split())
         return {name: shape for name, _, shape in entries}
 
 
@@ -71,34 +85,35 @@ class Event:
 EVENTS = {
     "PreToolUse": Event(
         "before a tool runs", f"{_TOOL} tool_use_id",
-        "permission", "ask allow context rewrite", traits="tool gate"),
+        "permission", "ask allow context rewrite", _HALT, "tool gate"),
     "PreSkillShellCommand": Event(
         "before a shell command in a skill's text runs",
         "tool_name tool_input.command tool_use_id command_name command_source invoked_by=user|claude|other",
         "permission", traits="tool gate"),
     "PermissionRequest": Event(
         "a permission dialog is about to open", f"{_TOOL} permission_suggestions.*",
-        "behavior", "allow rewrite", "interrupt:flag updatedPermissions:list", "tool gate"),
+        "behavior", "allow rewrite", "interrupt:flag updatedPermissions:list", "tool gate mute"),
     "PermissionDenied": Event(
         "auto mode refused a tool call", f"{_TOOL} tool_use_id reason",
-        replies="retry:flag", traits="tool"),
+        replies="retry:flag", traits="tool mute"),
     "PostToolUse": Event(
         "a tool succeeded", f"{_TOOL} tool_use_id tool_response.* duration_ms",
-        "block", "context", "updatedToolOutput:any updatedMCPToolOutput:any classifierContext:text", "tool"),
+        "block", "context",
+        f"updatedToolOutput:any updatedMCPToolOutput:any classifierContext:text {_HALT}", "tool"),
     "PostToolUseFailure": Event(
         "a tool failed", f"{_TOOL} tool_use_id error is_interrupt duration_ms",
         "block", "context", traits="tool"),
     "PostToolBatch": Event(
         "a batch of tool calls is done", "tool_calls.*",
-        "block", "context"),
+        "block", "context", _HALT),
     "UserPromptSubmit": Event(
         "a prompt is submitted, by a person or by the host",
         "prompt session_title attachments.* source=user|sdk|system|loop_wakeup|schedule_wakeup|poll_event",
-        "block", "context", "sessionTitle:text suppressOriginalPrompt:flag"),
+        "block", "context", f"sessionTitle:text suppressOriginalPrompt:flag {_HALT}"),
     "UserPromptExpansion": Event(
         "a slash command is expanded",
         "prompt command_name command_args command_source expansion_type=slash_command|mcp_prompt",
-        "block", "context", "suppressOriginalPrompt:flag"),
+        "block", "context", f"suppressOriginalPrompt:flag {_HALT}"),
     "SessionStart": Event(
         "a session starts, resumes, or is cleared or compacted",
         "source=startup|resume|clear|compact|fork session_title seconds_since_last_response context_tokens "
@@ -109,43 +124,45 @@ EVENTS = {
         "a session ends", "reason=clear|resume|logout|prompt_input_exit|other",
         traits="last"),
     "Setup": Event(
-        "the host runs with --init or --maintenance", "trigger=init|maintenance",
-        actions="context"),
+        "the host runs with --init-only, or with -p and --init or --maintenance", "trigger=init|maintenance",
+        traits="mute"),
     "Stop": Event(
         "the agent has finished its turn", _STOP,
-        "block", "context", traits="loops turn-end"),
+        "block", "context", _HALT, "loops turn-end"),
     "StopFailure": Event(
         "an API error ended the turn", f"error={_ERRORS} error_details last_assistant_message",
         actions="retry", traits="turn-end mute"),
     "Interrupt": Event(
         "the turn was interrupted",
-        "source=user|session|system reason=stop|permission_denied|rewind|other via=terminal|client"),
+        "source=user|session|system reason=stop|permission_denied|rewind|other via=terminal|client",
+        traits="mute"),
     "SubagentStart": Event(
         "a subagent starts", "",
-        actions="context"),
+        actions="context", traits="mute"),
     "SubagentStop": Event(
         "a subagent has finished", f"{_STOP} agent_transcript_path",
-        "block", "context", traits="loops"),
+        "block", "context", "continue:flag", "loops mute"),
     "TeammateIdle": Event(
         "a teammate is about to go idle", "teammate_name team_name",
-        "exit", traits="loops"),
+        "exit", traits="loops mute"),
     "TaskCreated": Event(
         "a task is being created", _TASK,
-        "exit"),
+        "exit", traits="mute"),
     "TaskCompleted": Event(
         "a task is being marked done", _TASK,
-        "exit"),
+        "exit", traits="mute"),
     "Notification": Event(
         "the host notifies the person", "message title notification_type",
-        actions="context"),
+        traits="mute"),
     "MessageDisplay": Event(
         "part of a reply is about to be shown", "turn_id message_id index final delta",
-        replies="displayContent:text", traits="costly"),
+        replies="displayContent:text", traits="costly mute"),
     "PreCompact": Event(
         "before the conversation is compacted", "trigger=manual|auto custom_instructions",
-        "block"),
+        "block", "context", traits="mute leaks plain"),
     "PostCompact": Event(
-        "after the conversation is compacted", "trigger=manual|auto compact_summary"),
+        "after the conversation is compacted", "trigger=manual|auto compact_summary",
+        traits="mute leaks"),
     "PreModelSwitch": Event(
         "before the model changes", f"{_SWITCH} source=command|picker|sdk",
         "permission", "ask allow"),
@@ -154,18 +171,19 @@ EVENTS = {
         actions="context"),
     "Elicitation": Event(
         "an MCP server asks the person for input", f"{_ELICIT} message url requested_schema.*",
-        "decline", replies=_ANSWER),
+        "decline", replies=_ANSWER, traits="mute curt"),
     "ElicitationResult": Event(
         "the person has answered an MCP server", f"{_ELICIT} action=accept|decline|cancel content.*",
-        "decline", replies=_ANSWER),
+        "decline", replies=_ANSWER, traits="mute curt"),
     "ConfigChange": Event(
         "a settings file changed",
         "file_path source=user_settings|project_settings|local_settings|policy_settings|skills",
-        "block"),
+        "block", traits="mute curt"),
     "InstructionsLoaded": Event(
         "a CLAUDE.md or rules file is loaded",
         "file_path globs trigger_file_path parent_file_path memory_type=User|Project|Local|Managed "
-        "load_reason=session_start|nested_traversal|path_glob_match|include|compact"),
+        "load_reason=session_start|nested_traversal|path_glob_match|include|compact",
+        traits="mute"),
     "CwdChanged": Event(
         "the working directory changed", "old_cwd new_cwd",
         replies="watchPaths:list"),
@@ -173,12 +191,13 @@ EVENTS = {
         "a watched file changed", "file_path event=change|add|unlink",
         replies="watchPaths:list"),
     "DirectoryAdded": Event(
-        "a working directory is added", "directory source=slash_command|register_repo_root"),
+        "a working directory is added", "directory source=slash_command|register_repo_root",
+        traits="mute leaks"),
     "WorktreeCreate": Event(
         "a worktree is wanted, and the hook must make it", "name",
-        "exit", replies="worktreePath:text", traits="costly"),
+        "exit", replies="worktreePath:text", traits="costly mute leaks plain"),
     "WorktreeRemove": Event(
         "a worktree that a hook made must be removed by one", "worktree_path",
-        traits="costly"),
+        "exit", traits="costly mute curt"),
 }
 # fmt: on
