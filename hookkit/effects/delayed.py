@@ -8,7 +8,7 @@ from __future__ import annotations
 import posix
 import time
 
-from hookkit.effects import journal
+from hookkit.effects import journal, supervisor
 from hookkit.effects.settle import settle
 from hookkit.effects.state import Session
 from hookkit.engine.outcome import Outcome
@@ -63,6 +63,8 @@ def schedule(outcome: Outcome) -> Callable[[], str | None] | None:
             continue  # It would wake the main agent, to which the host already reports a subagent's failure.
         if obstacle := _obstacle(job):
             outcome.problem(job.firing.rule, obstacle)
+            if job.kind == "keys" and not job.wait:
+                supervisor.report(job.detail, "stuck", obstacle)
             continue
         ticket = Ticket(call, job) if job.wait or job.kind in ("keys", "retry") else None
         if job.kind != "retry":
@@ -161,6 +163,7 @@ def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], ob
 
     def typing(text: str, session_id: str) -> None:
         if text == EXIT and reasons:
+            supervisor.report(job.detail, "typed")
             # Noted first, so that whoever sees the session end can already read why it did.
             journal.note(
                 call, job.firing.rule["name"], actions=["exit"], exit=next(filter(None, reasons), "")
@@ -170,7 +173,14 @@ def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], ob
             _carry_counts(call, job, session_id)
 
     def work(_: Outcome) -> None:
-        sent = deliver(job.detail, call.payload, ticket.wanted if ticket else lambda: True, typing)
+        supervisor.report(job.detail, "due")
+        try:
+            sent = deliver(job.detail, call.payload, ticket.wanted if ticket else lambda: True, typing)
+        except Exception as error:
+            supervisor.report(job.detail, "stuck", describe(error))
+            raise
+        if not sent:
+            supervisor.report(job.detail, "dropped")
         actions = _actions(job) + ([] if sent else ["(cancelled)"])
         journal.note(call, job.firing.rule["name"], actions=actions, delayed=True)
 

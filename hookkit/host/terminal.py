@@ -149,6 +149,14 @@ def look(pane: tmux.Pane) -> Screen:
     return Screen(*pane.capture())
 
 
+def record(pid: int | str | None) -> rows.Row:
+    """A host's own note of its state. Empty while it is being rewritten, or if there is none."""
+    try:
+        return rows.decode(files.read(f"{env.host_config()}/sessions/{pid}.json"))
+    except OSError:
+        return {}
+
+
 class Session:
     """The interactive host that fired this hook."""
 
@@ -168,11 +176,7 @@ class Session:
         self._transcripts = paths.parent(transcript)
 
     def _record(self) -> rows.Row:
-        """The host's own note of its state. Empty while it is being rewritten, or if there is none."""
-        try:
-            return rows.decode(files.read(f"{env.host_config()}/sessions/{process.pid()}.json"))
-        except OSError:
-            return {}
+        return record(process.pid())
 
     @property
     def id(self) -> str:
