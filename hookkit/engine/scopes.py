@@ -82,9 +82,9 @@ def _globbed(glob: str, folder: str, call: Call) -> list[str]:
     """The glob as a path and, as Grep reads them, the files that it matches without a deep search."""
     found = [paths.normalize(_located(glob, folder, call))]
     if call.tool == "Grep":
-        from hookkit.workspace.globs import expand
+        from hookkit.workspace.globs import expand_as_shell
 
-        found += expand(glob.replace("**/", "").replace("**", "*"), folder)
+        found += expand_as_shell(glob.replace("**/", "").replace("**", "*"), folder)
     return found
 
 
