@@ -39,7 +39,8 @@ def failures(ruleset: Ruleset) -> list[str]:
 def report(result: Data) -> str:
     name = f"`{result['rule']}`" if result["rule"] else "the rule"
     duty = "fire on" if result["kind"] == "fires" else "ignore"
-    head = f"{result['place']}: {name} should {duty} {verdicts.brief(result['example'], 200)}: {result['problem']}"
+    example = verdicts.brief(result["example"], 200)
+    head = f"{result['place']}: {name} should {duty} {example}: {result['problem']}"
     return "\n    ".join([head, *verdicts.lines(result["conditions"])])
 
 

@@ -96,7 +96,8 @@ def _lines(listing: Data) -> Iterator[str]:
         for rule in rules:
             conditions = ", ".join(f"{name} = {brief(test, 50)}" for name, test in rule["conditions"].items())
             place = paint(rule["place"].ljust(widths[1]), "dim", sys.stdout)
-            yield f"  {rule['id'].ljust(widths[0])}  {place}  {', '.join(rule['actions'])}  {conditions}".rstrip()
+            columns = ["", rule["id"].ljust(widths[0]), place, ", ".join(rule["actions"]), conditions]
+            yield "  ".join(columns).rstrip()
     if listing["off"]:
         yield f"\nSwitched off: {', '.join(listing['off'])}"
     yield (

@@ -46,7 +46,7 @@ def fields_for(text: str, rule: Rule) -> Data:
             return {name: text}
     for clause in rule.clauses:
         if clause.subject == "field" and clause.name != "tool_name" and not isinstance(clause.value, bool):
-            return nested(clause.key, text)
+            return {clause.key[0]: nested(clause.key[1:], text)}
     if only_shells:
         return {"command": text}
     if EVENTS[rule.events[0]].has("tool"):

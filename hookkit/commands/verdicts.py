@@ -9,7 +9,6 @@ from typing import Any
 from hookkit.compiler.rules import Rule
 from hookkit.engine import scopes, subjects
 from hookkit.engine.call import View
-from hookkit.engine.match import Condition
 from hookkit.engine.rehearsal import Rehearsal
 from hookkit.errors import HookkitError
 from hookkit.lean.terminal import paint, without_controls
@@ -36,7 +35,7 @@ def verdicts(rule: Rule, rehearsal: Rehearsal) -> list[Data]:
     for clause in sorted(rule.clauses, key=lambda clause: clause.subject == "scope"):
         entry = {"condition": f"{'if' if clause.required else 'unless'}.{clause.name}", "test": clause.value}
         own = [step for step in judged if step[0][:2] == (clause.required, clause.name)]
-        results = [(verdict, _value(condition, view)) for condition, view, verdict in own]
+        results = [(verdict, _value(clause.subject, clause.key, view)) for _, view, verdict in own]
         if not own and not stopped and clause.required and clause.about("command"):
             results = [(False, _programs(rehearsal))]  # It runs none of the rule's programs.
         stopped = stopped or all(held is (not clause.required) for held, _ in results)
@@ -53,8 +52,7 @@ def _programs(rehearsal: Rehearsal) -> object:
     return texts[0] if len(texts) == 1 else texts or None
 
 
-def _value(condition: Condition, view: View) -> object:
-    _, _, subject, key, _ = condition
+def _value(subject: str, key: object, view: View) -> object:
     try:
         if subject == "exists":
             return None

@@ -137,7 +137,7 @@ def _value_warnings(clause: Clause, rule: Rule) -> Iterator[str]:
     for test in leaves(clause.test):
         if test[0] == "wildcard" and not any(wildcard.matches(test[1], value) for value in known):
             text = wildcard.longest_literal(test[1])
-            if is_tool and isinstance(test[1], str) and not re.fullmatch("mcp__.+__.+", text):
+            if is_tool and ("(" in text or (text == test[1] and not re.fullmatch("mcp__.+__.+", text))):
                 close = nearest(text.partition("(")[0], known)
                 advice = f"; did you mean `{close}`?" if close else "; an MCP tool reads `mcp__SERVER__TOOL`"
                 yield f"the host has no tool `{text}`{advice}"

@@ -16,8 +16,9 @@ from hookkit.lean import files, paths
 _CONTEXT_LIMIT = 10_000
 _LAST_SECONDS = 1.5
 _SET_BY_HOST = (
-    "CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_PROJECT_DIR CLAUDE_CODE_SESSION_ID CLAUDE_PID CLAUDE_EFFORT "
-    "CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED CLAUDE_ENV_FILE CLAUDE_CODE_REMOTE CLAUDE_CONFIG_DIR"
+    "CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_PROJECT_DIR CLAUDE_CODE_SESSION_ID CLAUDE_PID "
+    "CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED CLAUDE_ENV_FILE CLAUDE_CODE_REMOTE "
+    "CLAUDE_EFFORT CLAUDE_CONFIG_DIR"
 )
 _WITH_ENV_FILE = ("SessionStart", "Setup", "CwdChanged", "FileChanged")
 # Variables that hook scripts often expect, and what holds the value instead.
@@ -58,8 +59,8 @@ def action_warnings(rule: Rule, folder: str) -> Iterator[Problem]:
                 yield from map(place.warning, _run_warnings(value, event))
             elif name == "context" and (size := _size(value, rule, folder)) > _CONTEXT_LIMIT:
                 yield place.warning(
-                    f"this context has {size:,} characters, and past {_CONTEXT_LIMIT:,} the model gets only the "
-                    "first 2,000; shorten it, or move it into a skill"
+                    f"this context has {size:,} characters, and past {_CONTEXT_LIMIT:,} the model gets only "
+                    "the first 2,000; shorten it, or move it into a skill"
                 )
         for block in blocks_in(compiled["block"]):
             decisions = [name for name, _ in block["actions"] if name in ("deny", "ask", "allow", "rewrite")]

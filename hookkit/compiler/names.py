@@ -58,10 +58,11 @@ def _require_offered(name: str, events: Sequence[str], others: Iterable[str]) ->
     if any(offers(event, name) for event in events):
         return
     elsewhere = [event for event in EVENTS if offers(event, name)]
-    if elsewhere:
-        raise Invalid(f"{' or '.join(events[:3])} has no `{name}`; {', '.join(elsewhere[:4])} has")
+    advice = [f"these have: {', '.join(elsewhere[:6])}"] if elsewhere else []
     if EVENTS[events[0]].has("tool") and any(name in fields.split() for fields in INPUT_FIELDS.values()):
-        raise Invalid(f"unknown field `{name}`; did you mean `tool_input.{name}`?")
+        advice.append(f"did you mean `tool_input.{name}`?")
+    if advice:
+        raise Invalid("; ".join([f"{' or '.join(events[:3])} has no `{name}`", *advice]))
     valid = {word for event in events for word in (*_first_names(event), *SUBJECTS) if offers(event, word)}
     raise unknown("field", name, {*valid, *others})
 

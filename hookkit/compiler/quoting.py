@@ -21,6 +21,11 @@ _INTERPRETERS = {
     r"(?:pwsh|powershell)(?:\.exe)?": r"(?i)-c(?:ommand)?",
 }
 
+_CLOSERS = {"'": "'", '"': '"', "$(": ")", "(": ")"}
+_EXPANSIONS = r"""(?P<plain>\\.|<<<|\$\{[\w:=+?%#/.,-]*\}|\$[$#]|\w#)|\$\(\(|\$[({[]|[`"]|[$\\]\Z"""
+# What matters inside each kind of quotes, and outside them.
+_MARKS = {"'": "'", '"': _EXPANSIONS, "": _EXPANSIONS + r"|\$'|<<|\(\(|\bcase\b|['()#]"}
+
 
 def require_no_script(argv: Sequence[Template]) -> None:
     """A template in the script of `sh -c` would be run as code."""
@@ -55,37 +60,30 @@ def shell_quoted(template: Template) -> Template:
             parts.append(part)
             continue
         name, subject, key, filters = part
+        inner = opened[-1] if opened else ""
         if ("raw",) in filters:
             parts += ("", part)
-            continue
-        if {"`", "<<", "$'", "\\", "#", "${", "$(("}.intersection(opened):
+        elif inner and inner not in _CLOSERS:
             raise Invalid(
-                f"`{{{{ {name} }}}}` cannot be quoted safely after `{opened[-1]}`; make it a plain word"
+                f"`{{{{ {name} }}}}` cannot be quoted safely after `{inner}`; set a variable to it first"
             )
-        quote = opened[-1] if opened and opened[-1] in "'\"" else ""
-        quoted = filters if filters[-1:] == (("quote",),) else (*filters, ("quote",))
-        parts += (quote, (name, subject, key, quoted), quote)
+        else:
+            quote = inner if inner in ("'", '"') else ""
+            quoted = filters if filters[-1:] == (("quote",),) else (*filters, ("quote",))
+            parts += (quote, (name, subject, key, quoted), quote)
     return tuple(parts)
 
 
-_CLOSERS = {"'": "'", "$'": "'", '"': '"', "`": "`", "$(": ")", "(": ")", "${": "}", "#": "\n", "$((": ")"}
-
-
 def _follow_quotes(text: str, opened: list[str]) -> None:
-    """Update `opened`, the constructs that are still open, innermost last. A heredoc never closes."""
+    """Update `opened`, innermost last. Syntax that has quoting rules of its own is never closed."""
     position = 0
-    while position < len(text):
+    while not opened or opened[-1] in _CLOSERS:
         inner = opened[-1] if opened else ""
-        found = re.compile(r"\\.?|\$\(\(|\$[({']|<<<?|.", re.DOTALL).match(text, position)
-        mark = text[position] if inner in ("'", "#") or not found else found[0]
-        if mark == "$'" and inner == '"':
-            mark = "$"
-        if mark == _CLOSERS.get(inner):
+        found = re.compile(_MARKS.get(inner, _MARKS[""]), re.DOTALL).search(text, position)
+        if not found:
+            return
+        position = found.end()
+        if found[0] == _CLOSERS.get(inner):
             opened.pop()
-        elif inner == '"':
-            opened += [mark] if mark in ("$(", "$((", "${", "`", "\\") else []
-        elif mark == "#" and inner not in ("'", "$'", "#"):
-            opened += [mark] if text[position - 1 : position].isspace() else []
-        elif inner not in ("'", "$'", "#") and (mark in _CLOSERS or mark in ("<<", "\\")):
-            opened.append(mark)
-        position += len(mark)
+        elif not found.lastgroup and found[0] != ")":
+            opened.append(found[0])

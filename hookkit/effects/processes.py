@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 import contextlib
+import glob
 import os
 import signal
 import subprocess
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 _GRACE = 0.5
 
 
-def end_tree(leader: int) -> None:
-    """`leader` leads a process group. Children that have left the group are found by their parents."""
-    family = _family({leader}, leader)
+def end_tree(leader: int, pipe: int | None = None, grace: float = _GRACE) -> None:
+    """`leader` leads a process group. Children that have left it are found by their parents, or on
+    Linux by the `pipe`, an inode, that they inherited."""
+    family = _family({leader, *_holders(pipe)}, leader)
     _signal(leader, family, signal.SIGTERM)
-    deadline = time.monotonic() + _GRACE
+    deadline = time.monotonic() + grace
     while (family := _family(family, leader)) and time.monotonic() < deadline:
         time.sleep(0.02)
     _signal(leader, family, signal.SIGKILL)
+
+
+def _holders(pipe: int | None) -> Iterator[int]:
+    for descriptor in glob.iglob("/proc/[0-9]*/fd/*") if pipe else ():
+        with contextlib.suppress(OSError):
+            if os.readlink(descriptor) == f"pipe:[{pipe}]":
+                yield from {int(descriptor.split("/")[2])} - {os.getpid()}
 
 
 def _signal(group: int, pids: Iterable[int], number: int) -> None:

@@ -10,6 +10,7 @@ from hookkit.lean import json
 
 TIMED_OUT = 124
 _KEPT = 128 << 10  # Of each end of the output.
+_SPARE = 63
 _signal = __import__("_signal")
 _ENDINGS = (_signal.SIGTERM, _signal.SIGINT, _signal.SIGHUP)
 
@@ -36,8 +37,10 @@ def run(argv: list[str], payload: object, folder: str, timeout: float) -> tuple[
     posix.chdir(folder)
     pid, stdin, stdout = _spawn(argv)
 
+    pipe = posix.fstat(stdout).st_ino
+
     def end_too(number: int, _: object) -> None:
-        _end(pid)
+        _end(pid, pipe)
         posix._exit(128 + number)
 
     handlers = [_signal.signal(number, end_too) for number in _ENDINGS]
@@ -49,14 +52,16 @@ def run(argv: list[str], payload: object, folder: str, timeout: float) -> tuple[
         for number, handler in zip(_ENDINGS, handlers):
             _signal.signal(number, handler)
     if status is None:
-        _end(pid)
+        _end(pid, pipe)
         return TIMED_OUT, f"{output.text()}\n[timed out after {round(timeout, 1):g} s]".lstrip("\n")
     return status, output.text()
 
 
 def _spawn(argv: list[str]) -> tuple[int, int, int]:
     (its_stdin, stdin), (stdout, its_stdout) = posix.pipe(), posix.pipe()
-    wiring = [(posix.POSIX_SPAWN_DUP2, *pair) for pair in ((its_stdin, 0), (its_stdout, 1), (its_stdout, 2))]
+    # The spare copy marks a child that has left its parent and sent its output elsewhere.
+    copies = ((its_stdin, 0), (its_stdout, 1), (its_stdout, 2), (its_stdout, _SPARE))
+    wiring = [(posix.POSIX_SPAWN_DUP2, *pair) for pair in copies]
     encoded = [_encoded(argument) for argument in argv]
     try:
         pid = posix.posix_spawnp(
@@ -114,10 +119,10 @@ def _attend(pid: int, stdin: int, data: bytes, stdout: int, output: _Output, tim
     return status
 
 
-def _end(pid: int) -> None:
+def _end(pid: int, pipe: int) -> None:
     from hookkit.effects.processes import end_tree
 
-    end_tree(pid)
+    end_tree(pid, pipe)
     try:
         posix.waitpid(pid, 0)
     except ChildProcessError:

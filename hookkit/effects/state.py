@@ -64,12 +64,14 @@ class Session:
             return {}
         except ValueError:
             data = None
-        if not isinstance(data, dict) or not isinstance(data.get("version"), int):
+        version = data.pop("version", None) if isinstance(data, dict) else None
+        if isinstance(version, int) and version > VERSION:
+            raise HookkitError("the session's state was written by a newer hookkit")
+        if version != VERSION or not all(isinstance(table, dict) for table in data.values()):
             posix.rename(self.path, self.path + ".damaged")
             return {"notices": {f"hookkit: the session's state was damaged; it is in {self.path}.damaged": 1}}
-        if data["version"] > VERSION:
-            raise HookkitError("the session's state was written by a newer hookkit")
-        return data
+        tables: Data = data
+        return tables
 
     def save(self) -> None:
         if self._changed and self.id and self._data is not None:

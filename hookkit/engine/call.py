@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from hookkit.effects.state import Session
-    from hookkit.shell.line import Command
+    from hookkit.shell.command import Command
 
     Data = dict[str, Any]
     T = TypeVar("T")

@@ -21,6 +21,8 @@ def admit(act: Act) -> list[View]:
         groups.setdefault(f"{call.agent}/{render(counter['per'], view)[:1000]}", []).append(view)
     within: list[View] = []
     past: list[View] = []
+    if counter["bounds_loop"] and not call.session.id and call.payload.get("stop_hook_active"):
+        return _uncounted(act, "the payload has no session_id")
     try:
         counts = dict(call.session.table("counts").get(counter["key"], {}))
         for value, views in groups.items():

@@ -47,6 +47,8 @@ class Outcome:
         self.problems: list[tuple[str, str]] = []
 
     def say(self, channel: str, text: str) -> None:
+        if not text.isascii():  # Half of a surrogate pair would make the API refuse the next request.
+            text = text.encode("utf-8", "replace").decode()
         if text not in self.texts[channel]:
             self.texts[channel].append(text)
 
