@@ -53,7 +53,7 @@ def _draw(kept_command: str | None) -> int:
     columns = env.get("COLUMNS") or ""
     width = (int(columns) if columns.isdecimal() else 80) - _HOST_MARGIN
     drawn = (
-        _kept_rows(kept_command, data) if kept_command else "",
+        _kept_rows(kept_command, payload) if kept_command else "",
         statusline_rows.session_row(payload, time.time(), width),
         _loaded_row(rows.string(payload.get("transcript_path")), width),
     )
@@ -68,14 +68,8 @@ def _loaded_row(transcript: str, width: int) -> str:
         return "loaded: unknown"
 
 
-def _kept_rows(command: str, payload: bytes) -> str:
+def _kept_rows(command: str, payload: object) -> str:
     """Run as the host would. If it fails or hangs, our own rows are still drawn."""
-    import subprocess
+    from hookkit.effects.run import run
 
-    try:
-        done = subprocess.run(
-            command, shell=True, input=payload, stdout=subprocess.PIPE, timeout=_KEPT_TIMEOUT
-        )
-    except subprocess.TimeoutExpired:
-        return ""
-    return done.stdout.decode("utf-8", "replace").rstrip("\n")
+    return run(["/bin/sh", "-c", f"exec 2>/dev/null\n{command}"], payload, ".", _KEPT_TIMEOUT)[1]

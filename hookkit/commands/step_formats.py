@@ -50,8 +50,10 @@ def write_json(steps: Iterable[Step], stream: TextIO) -> int:
 
 def printable(text: str) -> str:
     """`text` with nothing that a terminal would obey, and nothing that UTF-8 cannot hold."""
+    if text.replace("\n", " ").replace("\t", " ").isprintable():
+        return text
     text = terminal.without_controls(_ESCAPE_SEQUENCE.sub("", text) if "\x1b" in text else text)
-    return text if text.isascii() else text.encode("utf-8", "replace").decode()
+    return text.encode("utf-8", "replace").decode()
 
 
 def _heading(number: int, step: Step) -> str:

@@ -95,7 +95,7 @@ def test_names_stay_apart_and_harmless(draw, log):
 
 def test_another_status_line_comes_first(draw):
     assert draw("--below", "grep -o 'Opus 5.6' | tr -d '\\n'")[0] == "Opus 5.6"
-    assert draw("--below", "exit 3")[0].startswith("⧗ cache")
+    assert draw("--below", "echo oops >&2; exit 3")[0].startswith("⧗ cache")
 
 
 def test_a_bad_payload_is_named(plugin):
