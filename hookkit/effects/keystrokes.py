@@ -126,19 +126,21 @@ class _Typist:
         self._wanted = wanted
         self._typing = typing
         self._committed = False  # From here on the steps outlive whatever they cause.
-        self._draft = ""
+        self._stashed = False
 
     def perform(self, steps: list[tuple[str, str]]) -> None:
-        previous = ""
+        in_mid_entry = False  # Whether the box holds what earlier keys put there.
         for kind, value in steps:
             if kind == "exit":
-                return self._exit()
+                self._exit()
+                return
             if kind == "type":
                 self._type(without_controls(value).strip())
             else:
-                self._key(value, continues=previous == "keys")
-            previous = kind
-        return self._restore_draft() if previous == "keys" else None
+                self._key(value, in_mid_entry)
+            in_mid_entry = kind == "keys" and value.lower() not in terminal.SUBMIT_KEYS
+        if steps and steps[-1][0] == "keys":
+            self._restore_draft()
 
     def _type(self, text: str) -> None:
         if not text:
@@ -153,11 +155,11 @@ class _Typist:
         if text.split()[0] in terminal.NEW_SESSION:
             self._watch(lambda _: self._session.id != session_id)
 
-    def _key(self, key: str, continues: bool) -> None:
-        screen = self._wait_for_rest(_KEY_GAP if continues else _SETTLE)
-        # The box may hold what an earlier key put there, or the draft that its Enter brought back.
-        if not continues or screen.text == self._draft:
-            self._stash_draft(screen)
+    def _key(self, key: str, in_mid_entry: bool) -> None:
+        if in_mid_entry:
+            self._wait_for_rest(_KEY_GAP)
+        else:
+            self._stash_draft(self._wait_for_rest())
         self._committed = True
         self._pane.press(key)
         time.sleep(_KEY_GAP)
@@ -209,10 +211,9 @@ class _Typist:
         if screen.has_stash and not screen.cursor_at_start:  # The host has room for only one.
             raise HookkitError("nothing was typed: there is a draft in the prompt box, and another stashed")
         self._pane.press(terminal.STASH)
-        if self._watch(
-            lambda now: now.is_emptied_from(screen), _NO_EFFECT if screen.cursor_at_start else None
-        ):
-            self._draft = screen.text
+        patience = _NO_EFFECT if screen.cursor_at_start else _PATIENCE
+        if self._watch(lambda now: now.is_emptied_from(screen), patience):
+            self._stashed = True
             return True
         after = terminal.look(self._pane)
         if screen.cursor_at_start and after.has_prompt:
@@ -222,7 +223,7 @@ class _Typist:
 
     def _restore_draft(self) -> None:
         screen = terminal.look(self._pane)
-        if self._draft and screen.is_empty and screen.has_stash:
+        if self._stashed and screen.is_empty and screen.has_stash:
             self._pane.press(terminal.STASH)
 
     def _shelve_drafts(self, screen: terminal.Screen) -> None:

@@ -15,6 +15,7 @@ from hookkit.host import process, rows, tmux
 from hookkit.lean import env, files, paths
 
 SUBMIT = "Enter"
+SUBMIT_KEYS = ("enter", "kpenter", "c-m")
 STASH = "C-s"  # Sets a draft aside until the next submit. In an empty box, brings it back.
 ERASE_LINE = "C-u"
 SHELVE = ("Escape", "Escape")  # Moves a draft to the prompt history.
