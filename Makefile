@@ -35,11 +35,14 @@ lint: .venv/test.ok
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-bench: bundle .venv/test.ok
+bench: bundle .venv/test.ok .venv/bench.ok
+	@if command -v npm >/dev/null && [ ! -d bench/node_modules ]; then \
+		cd bench && npm install --ignore-scripts --no-audit --no-fund --no-package-lock; \
+	fi
 	$(BIN)/python -m bench $(ONLY)
 
 clean:
-	rm -rf dist .venv .tools $(WORKERS)/node_modules
+	rm -rf dist .venv .tools $(WORKERS)/node_modules bench/node_modules
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv

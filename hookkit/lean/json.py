@@ -13,12 +13,14 @@ _native: Any = _json
 
 class _Settings:
     strict = True
-    object_hook = object_pairs_hook = None
     parse_float = parse_constant = float
     parse_int = int
 
+    def __getattr__(self, hook: str) -> None:
+        """No hooks, whichever ones this Python knows of."""
 
-_scan = _native.make_scanner(_Settings)
+
+_scan = _native.make_scanner(_Settings())
 
 
 def loads(text: str) -> Any:
