@@ -1,0 +1,1 @@
+"""`hookkit auto`: one unattended session, from its command line to its report."""

@@ -1,0 +1,101 @@
+"""Tells apart hookkit's options, the host's, and the prompt."""
+
+from __future__ import annotations
+
+import re
+
+from hookkit.errors import HookkitError
+
+_ANY = 1 << 20
+_OWN_VALUES = "--rules --log --output-format --timeout --accept"
+_OWN = f"{_OWN_VALUES} --raw --private -h --help".split()
+# The fewest and the most values of each option. An unknown one may have any number.
+_ARITIES = {
+    (0, 0): """--raw --private -h --help -p --print -c --continue --fork-session --verbose --chrome
+        --no-chrome --ide --brief --restricted --strict-mcp-config --disable-slash-commands
+        --dangerously-skip-permissions --allow-dangerously-skip-permissions
+        --exclude-dynamic-system-prompt-sections""",
+    (1, 1): f"""{_OWN_VALUES} -r --resume --session-id --from-pr -n --name --model --fallback-model --effort
+        --agent --agents --autocompact --debug-file --permission-mode --plugin-dir --plugin-url --settings
+        --setting-sources --system-prompt --system-prompt-file --system-prompt-snapshot
+        --append-system-prompt --append-system-prompt-file --remote-control-session-name-prefix""",
+    (0, 1): "-d --debug -w --worktree --remote-control --prompt-suggestions --teleport",
+    (1, _ANY): """--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools
+        --mcp-config --betas --file""",
+}
+_REFUSALS = {
+    "works only with `claude -p`, and `hookkit auto` runs an interactive session": """--max-turns
+        --max-budget-usd --json-schema --input-format --include-partial-messages --include-hook-events
+        --replay-user-messages --forward-subagent-text --no-session-persistence --permission-prompts
+        --permission-prompt-tool --allow-account-switch""",
+    "switches hooks off, and without them the session would never end": "--bare --safe-mode",
+    "moves the session to where `hookkit auto` cannot follow it": """--bg --background --cloud --desktop
+        --environment --tmux""",
+}
+_ARITY = {name: arity for arity, names in _ARITIES.items() for name in names.split()}
+_REFUSAL = {name: cause for cause, names in _REFUSALS.items() for name in names.split()}
+_OPTION = re.compile(r"--[a-zA-Z][\w-]*(=.*)?|-[a-zA-Z]\S*", re.DOTALL)
+_NAMES_SESSION = {"-r", "--resume", "-c", "--continue", "--session-id", "--from-pr", "--teleport"}
+
+
+class Arguments:
+    def __init__(self, argv: list[str]) -> None:
+        self.own: list[str] = []
+        self.host: list[str] = []
+        self.words: list[str] = []
+        self.names_session = False
+        self._open = ""  # The option whose last value may be the prompt instead.
+        rest = list(argv)
+        while rest:
+            argument = rest.pop(0)
+            if argument == "--":
+                self.words += rest
+                break
+            if _OPTION.fullmatch(argument):
+                self._take_option(argument, rest)
+            else:
+                self.words.append(argument)
+
+    def _take_option(self, argument: str, rest: list[str]) -> None:
+        name = argument.partition("=")[0] if argument.startswith("--") else argument[:2]
+        if name in _REFUSAL:
+            raise HookkitError(f"`{name}` {_REFUSAL[name]}")
+        fewest, most = _ARITY.get(name, (0, _ANY))
+        if name != argument and most == 0 and len(name) == 2:
+            rest[:0] = [name, "-" + argument[2:]]  # Letters that were run together.
+            return
+        values = [] if name != argument else _take_values(name, rest, fewest, most)
+        self.names_session |= name in _NAMES_SESSION
+        if name in _OWN:
+            self.own.append("=".join([argument, *values]))
+        elif name not in ("-p", "--print"):
+            self.host += [argument, *values]
+        if not rest and len(values) > fewest:
+            self._open = name
+
+    @property
+    def lacks_prompt(self) -> bool:
+        return not (self.words or self._open)
+
+    def settle_prompt(self, has_stdin: bool) -> None:
+        """With no other prompt, the last argument is one even if an option could have taken it."""
+        if self.words or not self._open:
+            return
+        if has_stdin:  # A wrong guess could allow a tool, or leave one out of those that are denied.
+            raise HookkitError(
+                f"`{self.host[-1][:40]}` could be the prompt or a value of `{self._open}`; "
+                "put `--` before it if it is the prompt, and after it if not"
+            )
+        self.words.append(self.host.pop())
+
+
+def _take_values(name: str, rest: list[str], fewest: int, most: int) -> list[str]:
+    values: list[str] = []
+    while rest and len(values) < most and rest[0] != "--":
+        # As in the host, a value that is required may look like an option. A session's name may not.
+        if _OPTION.fullmatch(rest[0]) and (len(values) >= fewest or name in _NAMES_SESSION):
+            break
+        values.append(rest.pop(0))
+    if len(values) < fewest:
+        raise HookkitError(f"`{name}` needs a value")
+    return values

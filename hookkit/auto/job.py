@@ -1,0 +1,155 @@
+"""Starts the host, watches it to its end, and leaves nothing behind."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterator
+
+from hookkit.auto import places, plugin, prompt
+from hookkit.auto.arguments import Arguments
+from hookkit.auto.ending import API_FAILED, FAILED, NOT_STARTED, SIGNALLED, SUCCESS, TIMED_OUT, Ending
+from hookkit.auto.progress import Progress
+from hookkit.auto.record import Record
+from hookkit.auto.stalls import Stalls, quoted
+from hookkit.effects import supervisor
+from hookkit.errors import HookkitError, describe
+from hookkit.lean import files
+
+_POLL = 0.04
+_POLLS_PER_CHECK = 5
+_LARGEST_COPY = 64 << 20
+_LONGEST_TEMP = 60  # A socket's path must fit in about 100 bytes.
+
+
+class Job:
+    """A context manager, which owns a private folder. `signals` gains the number of each that arrives."""
+
+    def __init__(self, signals: list[int]) -> None:
+        self._signals = signals
+        _program("tmux")
+        self._claude = _program("claude")
+        temp = os.path.abspath(tempfile.gettempdir())
+        is_short = len(os.fsencode(temp)) <= _LONGEST_TEMP
+        self._folder = tempfile.mkdtemp(prefix="hookkit-auto-", dir=temp if is_short else "/tmp")
+
+    def __enter__(self) -> Job:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def prepare(self, arguments: Arguments, text: bytes, rules_files: list[str]) -> None:
+        root, stdin, stderr, events = (f"{self._folder}/{name}" for name in ("plugin", "in", "err", "events"))
+        plugin.write(root, rules_files)
+        last, piped = prompt.for_host(text)
+        files.replace(stdin, piped)
+        files.replace(stderr, b"")
+        self._progress = Progress(events)
+        fresh = [] if arguments.names_session else ["--session-id", str(uuid.uuid4())]
+        env = {**os.environ, supervisor.VARIABLE: events}
+        # From a calling session, it would make this one pass for `claude -p`, which takes no keys.
+        if env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"):
+            del env["CLAUDE_CODE_ENTRYPOINT"]
+        argv = [self._claude, "--plugin-dir", root, *fresh, *map(self._reachable, arguments.host), *last]
+        self._launch = places.Launch(argv, env, stdin, stderr)
+
+    def _reachable(self, argument: str) -> str:
+        """The host inherits no descriptors, so what a shell's `<(...)` names is copied to a file."""
+        if not (found := re.fullmatch(r"(--[\w-]+=)?/(?:dev|proc/self)/fd/(\d+)", argument)):
+            return argument
+        copy = f"{self._folder}/fd{found[2]}"
+        files.replace(copy, files.read_all(int(found[2]), _LARGEST_COPY))
+        return (found[1] or "") + copy
+
+    def run(self, private: bool, timeout: float | None, accepted: list[str]) -> tuple[Ending, Record]:
+        began = time.time()
+        place = (None if private else places.callers_pane()) or places.PrivateServer(self._folder)
+        with contextlib.ExitStack() as afterwards:
+            try:
+                place.start(self._launch)
+                afterwards.enter_context(_if_killed(place.close, self.__exit__))
+                ending = self._watch(place, Stalls(place, self._progress, began, accepted), timeout)
+            finally:
+                place.close()
+        with contextlib.suppress(OSError):
+            self._progress.update()
+        record = Record(self._progress.transcripts, began)
+        if record.answer.strip() in ("", self._progress.acknowledgement):
+            record.answer = self._progress.answer
+        if ending and record.api_error:
+            ending = Ending(ending.status, f"{ending.cause}; the last request had failed: {record.api_error}")
+        return ending or self._verdict(place, record), record
+
+    def _watch(self, place: places.Place, stalls: Stalls, timeout: float | None) -> Ending | None:
+        """None if the session ended by itself, or was only kept from doing so by its screen."""
+        started, polls = time.monotonic(), 0
+        while True:
+            time.sleep(_POLL)
+            place.poll()
+            if self._signals:
+                return Ending(
+                    SIGNALLED + self._signals[0], f"ended by {signal.Signals(self._signals[0]).name}"
+                )
+            try:
+                self._progress.update()
+            except OSError as error:
+                return Ending(FAILED, f"the job's temporary folder was damaged: {describe(error)}")
+            if place.status is not None or self._progress.exit_error:
+                return None
+            if timeout and time.monotonic() - started > timeout:
+                return Ending(TIMED_OUT, f"timed out after {timeout:g} s")
+            polls += 1
+            with contextlib.suppress(HookkitError, OSError):  # The host may be going at this moment.
+                if polls % _POLLS_PER_CHECK == 0 and (ending := stalls.check()):
+                    return ending
+
+    def _verdict(self, place: places.Place, record: Record) -> Ending:
+        progress = self._progress
+        reason = "; ".join(progress.reasons)
+        if progress.last == "StopFailure":
+            return Ending(API_FAILED, reason or f"API error: {record.api_error}")
+        if reason:
+            return Ending(FAILED, reason)
+        if progress.is_exiting or (place.status == 0 and progress.last == "Stop"):
+            remark = progress.exit_error and f"the session had to be ended by a signal: {progress.exit_error}"
+            return Ending(SUCCESS, remark)
+        how = f"exited with status {place.status}" if (place.status or 0) >= 0 else "was killed"
+        said = quoted("it", files.read(self._launch.stderr).decode("utf-8", "replace") or place.last_screen)
+        if progress.last:
+            return Ending(FAILED, f"Claude Code {how} before the job was done{said}")
+        return Ending(NOT_STARTED, f"Claude Code {how} before it took the prompt{said}")
+
+
+def _program(name: str) -> str:
+    if found := shutil.which(name):
+        return os.path.abspath(found)
+    raise HookkitError(f"`{name}` is not on PATH; install it, or add its folder (cron's PATH is short)")
+
+
+@contextlib.contextmanager
+def _if_killed(*clean_ups: Callable[[], None]) -> Iterator[None]:
+    """Keep a second process waiting, which cleans up if this one dies without a chance to."""
+    watched, held = os.pipe()
+    if not (guard := os.fork()):
+        try:
+            os.setsid()
+            os.close(held)
+            for descriptor in (0, 1, 2):
+                os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
+            os.read(watched, 1)
+            for clean_up in clean_ups:
+                clean_up()
+        finally:
+            os._exit(0)
+    try:
+        yield
+    finally:
+        os.kill(guard, signal.SIGKILL)
+        os.waitpid(guard, 0)

@@ -1,0 +1,61 @@
+"""What the session's hooks have reported so far."""
+
+from __future__ import annotations
+
+from hookkit.host import rows
+from hookkit.lean import files
+
+_TURN_ENDS = ("Stop", "StopFailure", "Interrupt")
+_LONGEST_ACKNOWLEDGEMENT = 4  # Words.
+
+
+class Progress:
+    def __init__(self, path: str) -> None:
+        files.replace(path, b"")
+        self.path = path
+        self.host = ""  # Its pid, once the plugin has loaded.
+        self.transcripts: list[str] = []  # More than one after /clear.
+        self.last = ""  # The latest prompt or end of a turn, as an event's name.
+        self.has_ended_turn = False
+        self.is_exiting = False
+        self.exit_error = ""
+        self.answer = ""  # The last reply that said more than "done" or "waiting" when asked which.
+        self.acknowledgement = ""
+        self._exits: dict[object, list[str]] = {}
+        self._offset = 0
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why the rules that ended the session say that it failed."""
+        return list(dict.fromkeys(text for texts in self._exits.values() for text in texts if text))
+
+    def update(self) -> None:
+        with open(self.path, "rb") as file:
+            file.seek(self._offset)
+            lines, newline, _ = file.read().rpartition(b"\n")
+        self._offset += len(lines + newline)
+        for row in filter(None, map(rows.decode, lines.split(b"\n"))):
+            self.host = self.host or str(row.get("host"))
+            if str(row.get("host")) == self.host:  # A session that this one starts inherits the file.
+                self._take(rows.string(row.get("event")), row)
+
+    def _take(self, event: str, row: rows.Row) -> None:
+        if (path := rows.string(row.get("transcript"))) and path not in self.transcripts:
+            self.transcripts.append(path)
+        if event == "UserPromptSubmit" or event in _TURN_ENDS:
+            self.last = event
+            self.has_ended_turn |= event in _TURN_ENDS
+        elif event == "answer":
+            self._take_answer(rows.string(row.get("text")), row.get("asked") is True)
+        elif event == "dropped" and not self.is_exiting:  # The session's end cancels every other exit.
+            self._exits.pop(row.get("by"), None)
+        elif event in ("due", "typed", "stuck"):
+            self._exits[row.get("by")] = rows.listed(row.get("reasons"))
+            self.is_exiting |= event != "due"
+            self.exit_error = self.exit_error or rows.string(row.get("error"))
+
+    def _take_answer(self, text: str, was_asked: bool) -> None:
+        if was_asked and len(text.split()) <= _LONGEST_ACKNOWLEDGEMENT:
+            self.acknowledgement = text.strip()
+        else:
+            self.answer, self.acknowledgement = text, ""

@@ -1,0 +1,113 @@
+"""Notices a session that will not get anywhere by itself, and names the remedy."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hookkit.auto import record
+from hookkit.auto.ending import FAILED, NOT_STARTED, Ending
+from hookkit.auto.places import Place
+from hookkit.auto.progress import Progress
+from hookkit.commands.step_formats import printable
+from hookkit.host import rows, terminal, transcripts
+
+# How many seconds each state must last.
+_KNOWN_DIALOG = 0.4
+_KEY_EFFECT = 3.0
+_OTHER_DIALOG = 4.0
+_NO_TURN = 8.0
+_UNANSWERED = 30.0
+_NO_PLUGIN = 60.0
+_BY_HAND = "run `claude` here once and answer it"
+_COMPLAINTS = {
+    "trust": "asks whether to trust this folder",
+    "api-key": "asks whether to use ANTHROPIC_API_KEY",
+    "bypass": "asks for consent to bypass permissions",
+    "offline": "cannot reach its servers; check the network and any proxy",
+    "onboarding": "has never been set up; run `claude` once and log in",
+    "login": "is not logged in; run `claude` and log in",
+}
+_NO_HOOKS = (
+    "Claude Code did not run hookkit's plugin, so the session could not have ended; "
+    "look for `disableAllHooks` or a managed policy in its settings, or add `--debug-file FILE`"
+)
+
+
+class Stalls:
+    def __init__(self, place: Place, progress: Progress, began: float, accepted: list[str]) -> None:
+        self._place = place
+        self._progress = progress
+        self._began = began
+        self._accepted = accepted
+        self._state: object = None
+        self._since = self._started = time.monotonic()
+
+    def check(self) -> Ending | None:
+        """Raises HookkitError if tmux does not answer."""
+        progress = self._progress
+        note = terminal.record(progress.host or self._place.pid)
+        if not progress.host and (ending := self._without_plugin(rows.string(note.get("sessionId")))):
+            return ending
+        if not progress.last:
+            screen = terminal.look(self._place.pane)
+            if dialog := screen.startup_dialog:
+                return self._startup_dialog(dialog, screen)
+            if screen.is_known and not screen.has_box:
+                return self._after(_OTHER_DIALOG, NOT_STARTED, "Claude Code opened a dialog, not a turn")
+        if note.get("status") == "idle" and self._lacks_turn_end():
+            return self._after(_NO_TURN, FAILED, "the prompt did not lead to a finished turn")
+        if note.get("status") == "waiting" and self._is_alone():
+            return self._after(_UNANSWERED, FAILED, "a dialog is open, and nobody is here to answer it")
+        self._held(None)
+        return None
+
+    def _without_plugin(self, session: str) -> Ending | None:
+        if time.monotonic() - self._started > _NO_PLUGIN:
+            return self._with_screen(NOT_STARTED, f"no session began within {_NO_PLUGIN:g} s")
+        # The host records a prompt only after its SessionStart hooks have run.
+        if (path := transcripts.find(session)) and record.first_prompt(path, self._began) is not None:
+            self._progress.update()
+            if not self._progress.host:
+                self._progress.transcripts.append(path)
+                return Ending(NOT_STARTED, _NO_HOOKS)
+        return None
+
+    def _startup_dialog(self, dialog: terminal.Dialog, screen: terminal.Screen) -> Ending | None:
+        is_selected = bool(dialog.accept) and screen.has_selected(dialog.accept)
+        if self._held((dialog, is_selected)) < _KNOWN_DIALOG:
+            return None
+        if dialog.name in self._accepted:
+            self._place.pane.press(terminal.SUBMIT if is_selected else "Down")
+            self._since = time.monotonic() + _KEY_EFFECT  # A second key could land in the next dialog.
+            return None
+        if dialog.name not in _COMPLAINTS:
+            return self._with_screen(NOT_STARTED, f"Claude Code asks a question; {_BY_HAND}")
+        choice = f"; {_BY_HAND}, or pass `--accept {dialog.name}`" if dialog.accept else ""
+        return Ending(NOT_STARTED, f"Claude Code {_COMPLAINTS[dialog.name]}{choice}")
+
+    def _lacks_turn_end(self) -> bool:
+        """Without one, nothing will exit. Past the first turn, the prompt may have been a person's."""
+        progress = self._progress
+        return not progress.has_ended_turn or (progress.last == "UserPromptSubmit" and self._is_alone())
+
+    def _is_alone(self) -> bool:
+        is_reachable = os.environ.get("CLAUDE_AUTO_QUESTIONS_OK", "").lower() not in ("", "0", "false")
+        return not is_reachable and self._place.pane.value("session_attached") == "0"
+
+    def _after(self, seconds: float, status: int, cause: str) -> Ending | None:
+        return self._with_screen(status, cause) if self._held(cause) > seconds else None
+
+    def _held(self, state: object) -> float:
+        if state != self._state:
+            self._state, self._since = state, time.monotonic()
+        return time.monotonic() - self._since
+
+    def _with_screen(self, status: int, cause: str) -> Ending:
+        return Ending(status, cause + quoted("its screen", self._place.pane.capture()[0]))
+
+
+def quoted(source: str, text: str) -> str:
+    """The last lines of what the host showed, to follow a cause."""
+    lines = [line.strip()[:300] for line in printable(text).splitlines() if any(map(str.isalnum, line))]
+    return "\n  ".join([f"; {source} says:", *lines[-15:]]) if lines else ""
