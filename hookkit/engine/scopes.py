@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from hookkit.engine import predicates
 from hookkit.errors import HookkitError
-from hookkit.language.tools import GLOBS, READERS, SHELLS, WRITERS
-from hookkit.lean import paths
+from hookkit.language.tools import SHELLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,40 +50,9 @@ def files(call: Call, command: Command | None) -> list[tuple[str, bool]]:
         from hookkit.shell import operands
 
         return call.once(("files", id(command)), operands.files, command)
-    return call.once("files", _tool_files, call)
+    from hookkit.workspace import tool_files
 
-
-def _tool_files(call: Call) -> list[tuple[str, bool]]:
-    if call.tool in WRITERS:
-        named = call.tool_input.get(WRITERS[call.tool][0])
-    elif call.tool in READERS:
-        named = call.tool_input.get(READERS[call.tool]) or (call.cwd if call.tool in GLOBS else None)
-    else:
-        named = call.payload.get("file_path")
-    if not named or not isinstance(named, str):
-        return []
-    path = _located(named, call.cwd, call)
-    found = [paths.normalize(path)]
-    if "/../" in path and paths.resolve(path) != paths.resolve(found[0]):
-        found.append(paths.resolve(path))  # After a link, `..` has two readings.
-    glob = call.tool_input.get(GLOBS.get(call.tool, ""))
-    if glob and isinstance(glob, str) and not glob.startswith("!"):
-        found += _globbed(glob, found[0], call)
-    return [(path, call.tool in WRITERS) for path in dict.fromkeys(found)]
-
-
-def _located(named: str, folder: str, call: Call) -> str:
-    return call.home + named[1:] if named == "~" or named.startswith("~/") else paths.join(folder, named)
-
-
-def _globbed(glob: str, folder: str, call: Call) -> list[str]:
-    """The glob as a path and, as Grep reads them, the files that it matches without a deep search."""
-    found = [paths.normalize(_located(glob, folder, call))]
-    if call.tool == "Grep":
-        from hookkit.workspace.globs import expand_as_shell
-
-        found += expand_as_shell(glob.replace("**/", "").replace("**", "*"), folder)
-    return found
+    return call.once("files", tool_files.files, call)
 
 
 def _spellings(call: Call, path: str) -> tuple[str, ...]:
@@ -147,14 +114,20 @@ def _branch(view: View) -> str | None:
 def holds(condition: Condition, view: View) -> bool:
     required, _, _, name, tests = condition
     if name == "branch":
-        return predicates.passes(tests, [found] if (found := _branch(view)) else [], view)
+        return _passes(tests, [found] if (found := _branch(view)) else [], view)
     if name in ("path", "writes"):
         path = view.path if name == "path" or view.written else None
         return any(_path_passes(test, path, view, required) for test in tests)
     return any(_command_passes(test, name, view, required) for test in tests)
 
 
-def _pattern(test: tuple[str, Any], view: View, syntax: ModuleType) -> Any:
+def _passes(test: Any, values: list[Any], view: View) -> bool:
+    from hookkit.engine import predicates
+
+    return predicates.passes(test, values, view)
+
+
+def parsed(test: tuple[str, Any], view: View, syntax: ModuleType) -> Any:
     """The test's parsed pattern, or None if its template lacks a value."""
     if test[0] == "pattern":
         return test[1]
@@ -169,17 +142,15 @@ def _command_passes(test: Any, name: str, view: View, required: bool) -> bool:
 
     command = view.command
     if command is None:
-        return predicates.passes(test, [], view) if test[0] == "flag" else False
+        return _passes(test, [], view) if test[0] == "flag" else False
     itself = name == "command" or not command.readable
     if test[0] not in ("pattern", "template"):
         if itself or command.pipe is None:
-            return predicates.passes(test, [command.text] * itself, view)
+            return _passes(test, [command.text] * itself, view)
         if test[0] == "flag":
-            return predicates.passes(test, [True], view)
-        return command.feeds(
-            (view.rule["key"], id(test)), lambda later: predicates.passes(test, [later.text], view)
-        )
-    if (pattern := _pattern(test, view, syntax)) is None:
+            return _passes(test, [True], view)
+        return command.feeds((view.rule["key"], id(test)), lambda later: _passes(test, [later.text], view))
+    if (pattern := parsed(test, view, syntax)) is None:
         return False
     suspicious = required and view.rule["guards"]
 
@@ -202,8 +173,8 @@ def _path_passes(test: Any, path: str | None, view: View, required: bool) -> boo
     if test[0] not in ("pattern", "template"):
         inside = call.project.rstrip("/") + "/"
         relative = [spelling[len(inside) :] for spelling in spellings if spelling.startswith(inside)]
-        return predicates.passes(test, [*relative, *spellings], view)
-    pattern = _pattern(test, view, syntax)
+        return _passes(test, [*relative, *spellings], view)
+    pattern = parsed(test, view, syntax)
     return pattern is not None and any(
         syntax.matches(pattern, spelling, call.project, call.home) for spelling in spellings
     )
@@ -211,40 +182,8 @@ def _path_passes(test: Any, path: str | None, view: View, required: bool) -> boo
 
 def allowed(views: Sequence[View]) -> bool:
     """Whether the views that `allow` rules matched cover the whole call."""
-    call = views[0].call
     if any(not view.rule["scoped"] for view in views):
         return True
-    matched: dict[Command | None, list[View]] = {}
-    for view in views:
-        matched.setdefault(view.command, []).append(view)
-    needing: list[Command | None] = [command for command in commands(call) if command.needs_allow]
-    return all(_is_covered(command, matched, call) for command in needing or [None])
+    from hookkit.engine import coverage
 
-
-def _is_covered(command: Command | None, matched: dict[Command | None, list[View]], call: Call) -> bool:
-    own = [view for view in matched.get(command, ()) if _as_written(view, command)]
-    if any(not view.rule["per_path"] for view in own):
-        return True
-    if own and {view.path for view in own} >= {path for path, _ in files(call, command)}:
-        return True
-    # A pattern such as "uv run pytest" matches the wrapper, and names the wrapped command too.
-    outer = command
-    while outer and outer.wrapper:
-        outer = outer.wrapper[0]
-        if any(not view.rule["per_path"] and _as_written(view, command) for view in matched.get(outer, ())):
-            return True
-    return False
-
-
-def _as_written(view: View, command: Command | None) -> bool:
-    """A shell command needs a `command` pattern, unless the rule goes by the branch alone."""
-    if command is None:
-        return True
-    from hookkit.shell import pattern as syntax
-
-    named = [tests for required, _, _, name, tests in view.rule["scoped"] if required and name == "command"]
-    if not named:
-        by_branch = all(name == "branch" for _, _, _, name, _ in view.rule["scoped"])
-        return by_branch and command.name is not None and command.plain
-    patterns = (_pattern(test, view, syntax) for test in named[0])
-    return any(pattern is not None and syntax.allows(pattern, command) for pattern in patterns)
+    return coverage.is_complete(views)

@@ -6,6 +6,7 @@ from hookkit.lean import wildcard
 from hookkit.shell import options
 from hookkit.shell.command import UNKNOWN
 from hookkit.shell.pattern import fits, has_flag, has_program, letters, spellings
+from hookkit.shell.programs import WRAPPERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,12 +25,12 @@ def allows(pattern: Pattern, command: Command) -> bool:
     while command.wrapper:
         command, start = command.wrapper
         offset += start
-        if command.plain and (_reach(pattern, command) or 0) >= offset:
+        if command.plain and (_reach(pattern, command, start) or 0) >= offset:
             return True
     return False
 
 
-def _reach(pattern: Pattern, command: Command) -> int | None:
+def _reach(pattern: Pattern, command: Command, wrapped_at: int = 0) -> int | None:
     """The place of the last word that the pattern names, or None if it does not match."""
     if not _is_the_program(pattern, command):
         return None
@@ -39,7 +40,7 @@ def _reach(pattern: Pattern, command: Command) -> int | None:
     places = _operand_places(pattern, command)
     if places is None:
         return None
-    subcommand_at = _subcommand_place(pattern, command, places)
+    subcommand_at = max(_subcommand_place(pattern, command, places), wrapped_at)
     reach = max(places, default=0)
     for name, value, kind, at in arguments.flags:
         verdict = _names_flag(pattern, name, value, command.words[at])
@@ -58,6 +59,8 @@ def _is_the_program(pattern: Pattern, command: Command) -> bool:
     if hasattr(word, "pattern") and word != "[":
         return False
     programs = tuple(program for program in pattern[0] if program[1] is not None or "/" not in word)
+    if "privileged" in WRAPPERS.get(command.name or "", ""):
+        programs = tuple(program for program in programs if isinstance(program[0], str))
     return has_program((programs, (), ()), command)
 
 

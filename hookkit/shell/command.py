@@ -69,10 +69,10 @@ class Command:
     @property
     def base(self) -> str:
         """The folder at which its relative operands start. Part of it may be unknown."""
-        from hookkit.shell.places import moved
-
         folder = self.cwd
         for step in self.arguments.values("@"):
+            from hookkit.shell.places import moved
+
             folder = moved(folder, step)
         return folder
 

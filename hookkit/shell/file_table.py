@@ -1,4 +1,4 @@
-"""Which of a program's operands are files. Every operand of an unlisted program is a file that it reads.
+"""Which of a program's operands are files. It reads them, unless its row says otherwise.
 
     none          no operand is a file
     write         it changes them
@@ -6,21 +6,26 @@
     not=FLAGS     it changes nothing if it has one of these
     skip=N        the first N operands are not files
     script=FLAGS  the first operand is a script or a pattern, unless one of these flags gives that
-    by=NAME       `operands` has a function of this name for it
+    suffix        as in BSD sed, `-i` may take the next word
+    by=NAME       `operand_readers` has a function of this name for it
 
-The files that flags name are marked in `option_table`.
+An unlisted program reads each operand that has a dot or a slash, or exists. The files that flags name are
+marked in `option_table`.
 """
 
 _SEARCH = "script=-e,-f,--regexp,--file,--files"
-_SED = "by=sed script=-e,-f,--expression,--file write=-i,-I,--in-place"
+_SED = "suffix script=-e,-f,--expression,--file write=-i,-I,--in-place"
 _AWK = "script=-f,-e,--file write=-i"
 _NO_FILES = (
     "echo printf : true false export declare typeset local readonly unset set shift read alias unalias type "
     "which whereis hash help man kill pkill pgrep killall sleep seq expr let exit return wait tr date yes "
-    "basename dirname printenv eval trap ssh ping host dig gh wget say tmux apt apt-get brew"
+    "basename dirname printenv eval trap ssh ping host dig gh wget say tmux apt apt-get brew "
+    "make just npm mvn gradle gradlew xcodebuild systemctl"
 )
+_READING = "cat head tail less more bat ls tree wc diff cmp sort uniq cut stat file du cd pushd xxd od base64"
 
 FILES = {
+    **dict.fromkeys(_READING.split(), ""),
     **dict.fromkeys(_NO_FILES.split(), "none"),
     "rm": "write",
     "rmdir": "write",
@@ -78,6 +83,8 @@ FILES = {
     "eslint": "write=--fix",
     "gofmt": "write=-w",
     "clang-format": "write=-i",
+    "ruff": "write=--fix",
+    "ruff format": "write not=--check,--diff",
     "black": "write not=--check,--diff",
     "docker exec": "none",
     "docker run": "none",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.shell.syntax import Parser, Unreadable, deeper
+from hookkit.shell.syntax import Parser, Unreadable, deeper, marking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,9 +51,10 @@ def _body(parser: Parser, delimiter: str, indent: str) -> str:
 def _expanding(body: str, depth: int) -> Word:
     if not ("$" in body or "`" in body or "\\" in body):
         return body
-    if len(body) > _LONG and not ("$(" in body or "`" in body):
-        return [("text", body, True, None), _DOUBT]  # Nothing in it runs, so its variables can wait.
     parts: list[Part] = []
-    Parser(body, deeper(depth)).quoted(parts, "")
+    stops = b""
+    if len(body) > _LONG:  # Stop only for what runs, and leave its variables as they are written.
+        stops = (body.encode("ascii", "replace").replace(b"$(", b"`(") + b"`").translate(marking(b"`\\"))
+    Parser(body, deeper(depth)).quoted(parts, "", stops)
     # A continued line can hide the delimiter, or spell it.
-    return [*parts, _DOUBT] if "\\\n" in body else parts
+    return [*parts, _DOUBT] if stops or "\\\n" in body else parts

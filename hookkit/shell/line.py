@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from hookkit.shell.command import PROCESS_FILE, UNKNOWN, Command, Pipe
-from hookkit.shell.programs import STATEFUL, WRAPPER_WORDS, family
+from hookkit.shell.programs import STATEFUL, may_wrap
 from hookkit.shell.syntax import MOST_NESTING, Parser, Unreadable, deeper
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Command", "Line", "Shell", "scan", "unreadable"]
 
+_LONG = 1 << 16
 _FRAMES = 1000 + 20 * MOST_NESTING
 _NOT_FILES = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", PROCESS_FILE)
 
@@ -32,6 +33,9 @@ class Line:
 
 def scan(text: str, cwd: str, home: str, project: str) -> Line:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
+    if len(text) > _LONG:
+        # Searching a growing tree for cycles would double the time, and finds none.
+        __import__("gc").set_threshold(len(text))
     shell = Shell(Line(text, home, project), cwd)
     shell.read(text)
     if shell.uncalled:
@@ -210,8 +214,7 @@ class Shell:
             from hookkit.shell import state
 
             state.apply(self, command)
-        subcommands = WRAPPER_WORDS.get(family(name))
-        if subcommands is not None and ("" in subcommands or not subcommands.isdisjoint(command.words)):
+        if may_wrap(name, command.words):
             from hookkit.shell import wrappers
 
             self.depth = deeper(self.depth)

@@ -147,9 +147,9 @@ OPTIONS = {
     "ssh": "all first -i< -F< -p= -l= -o= -L= -R= -D= -J= -b= -c= -E> -S= -W=",
     "scp": "all -i= -F< -P= -o= -J= -l= -c= -S=",
     # Builds, packages and clouds
-    "make": "all -C@ -f< -j? -I= -o= -W= --directory@ --file< --makefile<",
+    "make": "-C@ -f< -I= -o= -W= -s -k -B -n --directory@ --file< --makefile<",
     "xcodebuild": (
-        "all long -scheme= -project< -workspace< -target= -configuration= -destination= -sdk= -arch= "
+        "long -quiet -scheme= -project< -workspace< -target= -configuration= -destination= -sdk= -arch= "
         "-derivedDataPath= -resultBundlePath> -archivePath= -exportPath> -exportOptionsPlist< -xcconfig< "
         "-testPlan= -toolchain= -jobs= -enableCodeCoverage= -parallel-testing-enabled= -only-testing= "
         "-skip-testing= -clonedSourcePackagesDirPath="
@@ -158,6 +158,13 @@ OPTIONS = {
     "swiftc": "long -o>",
     "go": "long sub -C@ -o> -run= -tags= -ldflags=",
     "java": "long -cp= -classpath=",
+    "javac": "long -cp= -d>",
+    "mvn": "long -f< -pl=",
+    "plutil": "long -o>",
+    "sqlite3": "long",
+    "packer": "long sub",
+    "g++": "long -o>",
+    "clang++": "long -o>",
     "gcc": "long -o>",
     "clang": "long -o>",
     "cc": "long -o>",
@@ -167,6 +174,8 @@ OPTIONS = {
     "tofu": "long sub -chdir@ -var= -var-file< -target= -out>",
     "cargo": "sub -p= -j= -F= -Z= -C@ --package= --features= --target= --manifest-path< --config= --color=",
     "pip": "sub -r< -c< -e= -i= --requirement< --index-url=",
+    "ruff": "sub --config= --select= --ignore=",
+    "ruff format": "all",
     "pytest": "-k= -m= -p= -c< -o= -n= -W= -r= -q -v -x -s --ignore= --deselect=",
     "docker": _ENGINE,
     "docker compose": _COMPOSE,

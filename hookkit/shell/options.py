@@ -41,6 +41,7 @@ class Arguments:
         self.doubtful: set[int] = set()
         # The place of the last operand that is known to be a subcommand.
         self.subcommand_at = 0
+        self._is_past_subcommands = False
         self._words = words
         self._grammar = grammar(self.key)
         self._read()
@@ -70,16 +71,19 @@ class Arguments:
 
     def _operand(self, word: str, at: int) -> None:
         rules = self._grammar
-        is_next_level = len(self.operands) == self.levels or self.places[-1] in self.doubtful
         self.operands.append(word)
         self.places.append(at)
-        if not is_next_level:
+        if self._is_past_subcommands:
             return
+        if "all" not in rules and (word.startswith("+") or "=" in word):
+            self.doubtful.add(at)  # An option in all but name: `cargo +nightly`, `make CC=gcc`.
         if "sub" in rules or "sub!" in rules:
             self.subcommand_at = at
         if is_known(key := f"{self.key} {word}"):
             self.key, self.levels, self._grammar = key, len(self.operands), grammar(key)
-        elif "first" in rules or ("sub!" in rules and at not in self.doubtful):
+            return
+        self._is_past_subcommands = at not in self.doubtful
+        if "first" in rules or ("sub!" in rules and self._is_past_subcommands):
             self._grammar = {}
 
     def _long(self, word: str, at: int) -> int:

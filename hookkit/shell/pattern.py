@@ -49,11 +49,24 @@ def matches(pattern: Pattern, command: Command) -> bool:
     _, flags, operands = pattern
     if not (flags or operands):
         return True
+    if operands and operands[0] and _lacks_subcommand(operands[0], command.words):
+        return False
     arguments = command.arguments
     for choices in flags:
         if not any(has_flag(flag, arguments) for flag in choices):
             return False
     return _has_operands(operands, command)
+
+
+def _lacks_subcommand(choices: tuple[Wildcard, ...], words: list[str]) -> bool:
+    """Most patterns fail here, before the command's options have to be read."""
+    for choice in choices:
+        if not (isinstance(choice, str) and choice.isalnum()):
+            return False
+    for word in words:  # noqa: SIM110 - a generator would double the cost.
+        if word.strip("./") in choices:
+            return False
+    return True
 
 
 def might_match(pattern: Pattern, command: Command) -> bool:

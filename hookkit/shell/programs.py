@@ -6,6 +6,7 @@ as `option_table` reads the options, unless the row says otherwise:
     skip=N       N operands come first
     assigns      it takes NAME=VALUE words first
     clear        it changes nothing that `allow` cares about, so only the wrapped command is judged
+    privileged   only a pattern that spells its name can allow it
     inline       the command runs in the shell itself, so a `cd` lasts
     package      the program is given as a package, perhaps with a version
     joined       its words are joined and read as a shell line
@@ -78,18 +79,20 @@ WRAPPERS = {
     "direnv exec": "skip=1",
     "aws-vault exec": "skip=1",
     # As another user
-    "sudo": "assigns not=-l,--list,-e,--edit,-v,--validate,-K,-V",
-    "doas": "",
-    "pkexec": "",
-    "su": "only line=-c,--command",
-    "runuser": "line=-c,--command",
-    "chroot": "skip=1",
+    "sudo": "privileged assigns not=-l,--list,-e,--edit,-v,--validate,-K,-V",
+    "doas": "privileged",
+    "pkexec": "privileged",
+    "su": "privileged only line=-c,--command",
+    "runuser": "privileged line=-c,--command",
+    "chroot": "privileged skip=1",
     # Once for each input
     "xargs": "by=xargs",
     "parallel": "by=parallel",
     "find": "by=find",
     "fd": "by=fd",
+    "git submodule": "only",
     "git submodule foreach": "joined",
+    "git bisect": "only",
     "git bisect run": "",
     "git rebase": "only line=-x,--exec",
     # Toolchains
@@ -109,6 +112,7 @@ WRAPPERS = {
     "corepack": "package not=enable,disable,prepare,install,use,up,pack",
     "python": "by=python",
     "uv run": "",
+    "uv tool": "only",
     "uv tool run": "package",
     "uvx": "package",
     "pipx run": "package",
@@ -134,20 +138,25 @@ WRAPPERS = {
     "nix shell": "by=nix",
 }
 
-# For each program here, the words of which one must be present; "" if it always wraps.
-WRAPPER_WORDS: dict[str, set[str]] = {}
-for _row in WRAPPERS:
-    _program, _, _subcommand = _row.partition(" ")
-    WRAPPER_WORDS.setdefault(_program, set()).add(_subcommand.rpartition(" ")[2])
-
-
-def family(name: str) -> str:
-    """The name under which the tables know a program: `python3.12` is `python`."""
-    return name.rstrip("0123456789.") if name.startswith(("python", "pip")) else name
-
-
 # The builtins that `state` follows.
 STATEFUL = frozenset(
     {"cd", "pushd", "popd", "export", "declare", "typeset", "local", "readonly", "set", "shift"}
     | {"unset", "read", "mapfile", "readarray", "getopts", "printf"}
 )
+_FURTHEST_SUBCOMMAND = 16
+
+
+def may_wrap(name: str, words: list[str]) -> bool:
+    """A quick look that spares most commands the reading of their options."""
+    return family(name) in WRAPPERS or any(
+        f"{name} {word}" in WRAPPERS for word in words[1:_FURTHEST_SUBCOMMAND]
+    )
+
+
+def settings(row: str) -> dict[str, str]:
+    return {name: value for name, _, value in (word.partition("=") for word in row.split())}
+
+
+def family(name: str) -> str:
+    """The name under which the tables know a program: `python3.12` is `python`."""
+    return name.rstrip("0123456789.") if name.startswith(("python", "pip")) else name

@@ -59,7 +59,7 @@ def apply(shell: Shell, command: Command) -> None:
     elif name in ("set", "shift"):
         if name == "shift" or "--" in words or (words and words[0][:1] not in "-+"):
             shell.assign("@", _positionals(shell, name, words))
-    elif name != "printf" or "-v" in words[:1]:
+    elif name != "printf" or "".join(words[:1]).startswith("-v"):
         command.plain &= name != "printf"
         for word in operands:
             if word.isidentifier():

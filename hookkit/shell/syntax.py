@@ -34,15 +34,15 @@ def deeper(depth: int) -> int:
     return depth + 1
 
 
-def _marking(characters: bytes) -> bytes:
+def marking(characters: bytes) -> bytes:
     table = bytearray(256)
     for character in characters:
         table[character] = 1
     return bytes(table)
 
 
-_BARE_STOPS = _marking(b" \t\n;&|()<>'\"\\$`")
-_QUOTED_STOPS = _marking(b'"\\$`')
+_BARE_STOPS = marking(b" \t\n;&|()<>'\"\\$`")
+_QUOTED_STOPS = marking(b'"\\$`')
 
 
 class Node:
@@ -237,11 +237,11 @@ class Parser:
             return dollars.read(self, parts, quoted=False)
         return True
 
-    def quoted(self, parts: list[Part], closer: str) -> None:
+    def quoted(self, parts: list[Part], closer: str, stops: bytes = b"") -> None:
         """Read to the closing double quote, or with no `closer` to the end, as in a heredoc."""
-        text, runs = self.text, []
+        text, runs, stops = self.text, [], stops or self.quoted_stops
         while True:
-            end = self.quoted_stops.find(1, self.at)
+            end = stops.find(1, self.at)
             runs.append(text[self.at : end])
             character, self.at = text[end : end + 1], end + 1
             if character == closer:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.shell.command import PROCESS_FILE, UNKNOWN, Command
 from hookkit.shell.options import grammar
-from hookkit.shell.programs import WRAPPERS
+from hookkit.shell.programs import WRAPPERS, settings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +22,11 @@ class Wrapping:
         self.shell = shell
         self.command = command
         self.arguments = arguments = command.arguments
-        self.row = {name: value for name, _, value in (word.partition("=") for word in row.split())}
+        self.row = settings(row)
         index = arguments.levels + int(self.row.get("skip", 0))
         # Where the wrapped command starts, and the wrapper's own flags.
-        self.start = arguments.places[index] if index < len(arguments.places) else len(command.words)
+        has_command = index < len(arguments.places) and "only" not in self.row
+        self.start = arguments.places[index] if has_command else len(command.words)
         self.flags = {name for name, _, _, at in arguments.flags if at < self.start}
 
     def listed(self, key: str) -> list[str]:
@@ -41,8 +42,9 @@ class Wrapping:
         if not words:
             return
         inner = self.shell.command(words)
-        inner.plain, inner.redirections = self.command.plain, self.command.redirections
-        inner.sources = self.command.sources
+        inner.plain, inner.sources = self.command.plain, self.command.sources
+        if inner.cwd == self.command.cwd:  # Redirections start where the wrapper does.
+            inner.redirections = self.command.redirections
         if start is not None:
             inner.wrapper = self.command, start
         self.shell.start(inner)

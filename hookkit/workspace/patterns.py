@@ -23,6 +23,8 @@ def parse(text: str) -> PathPattern:
         raise ValueError('a path pattern cannot be empty; "./" is the whole project')
     if text.startswith("!"):
         raise ValueError(f"`{text}` cannot exclude anything; put it under `unless`, without the `!`")
+    if "," in text.rpartition("/")[2].partition("{")[2].rpartition("}")[0]:
+        raise ValueError(f'braces do not expand in `{text}`; write a list, such as ["*.js", "*.ts"]')
     first, slash, rest = text.partition("/")
     if first in ("~", "$HOME", "${HOME}") or not first:
         anchor, text = "~" if first else "/", rest

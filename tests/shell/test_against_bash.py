@@ -12,7 +12,11 @@ from hookkit.shell.line import scan
 
 STUBS = ("alpha", "beta", "gamma")
 # One write for each run, so that the stages of a pipeline do not interleave.
-STUB = '#!/bin/sh\nrow=${0##*/}\nfor word; do row="$row\x1f$word"; done\nprintf "%s\x1e" "$PWD\x1f$row" >> "$LOG"\n'
+STUB = """#!/bin/sh
+row=${0##*/}
+for word; do row="$row\x1f$word"; done
+printf "%s\x1e" "$PWD\x1f$row" >> "$LOG"
+"""
 WORDS = [
     *(
         "x",

@@ -39,7 +39,7 @@ def test_recorded_lines_have_no_miss_and_no_false_denial():
 def test_recorded_lines_give_the_arguments_that_bash_gave():
     for case in CASES:
         found = [command.words[1:] for command in commands(case["command"]) if command.name == "target"]
-        if case["kind"] != "dynamic" and UNKNOWN not in "".join(sum(found, [])):
+        if case["kind"] != "dynamic" and UNKNOWN not in "".join(map("".join, found)):
             assert set(map(tuple, found)) == {tuple(run[1:]) for run in case["runs"]}, case
 
 

@@ -96,7 +96,7 @@ def test_any_pattern_is_plain_data_or_a_message(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_is_allowed_runs_nothing_else_in_bash(seed, tmp_path):
-    """Each approved line is run with an empty PATH, where bash can only name what it would have run."""
+    """With an empty PATH, bash can only name what an approved line would have run."""
     chance = random.Random(seed)
     tokens = [token for token in SYNTAX if token.isascii() and token not in ("\0", "/", "..", "~", "$HOME")]
     tokens += [" good ", " evil ", "good", " ", "'", '"'] * 4

@@ -1,0 +1,49 @@
+"""`allow` holds only if every command of a call, and every path that it asks about, is allowed."""
+
+from __future__ import annotations
+
+from hookkit.engine.scopes import commands, files, parsed
+from hookkit.shell import pattern as syntax
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from hookkit.engine.call import Call, View
+    from hookkit.shell.command import Command
+
+
+def is_complete(views: Sequence[View]) -> bool:
+    call = views[0].call
+    matched: dict[Command | None, list[View]] = {}
+    for view in views:
+        matched.setdefault(view.command, []).append(view)
+    needing: list[Command | None] = [command for command in commands(call) if command.needs_allow]
+    return all(_is_covered(command, matched, call) for command in needing or [None])
+
+
+def _is_covered(command: Command | None, matched: dict[Command | None, list[View]], call: Call) -> bool:
+    own = [view for view in matched.get(command, ()) if _as_written(view, command)]
+    if any(not view.rule["per_path"] for view in own):
+        return True
+    if own and {view.path for view in own} >= {path for path, _ in files(call, command)}:
+        return True
+    # A pattern such as "uv run pytest" matches the wrapper, and names the wrapped command too.
+    outer = command
+    while outer and outer.wrapper:
+        outer = outer.wrapper[0]
+        if any(not view.rule["per_path"] and _as_written(view, command) for view in matched.get(outer, ())):
+            return True
+    return False
+
+
+def _as_written(view: View, command: Command | None) -> bool:
+    """A shell command needs a `command` pattern, unless the rule goes by the branch alone."""
+    if command is None:
+        return True
+    named = [tests for required, _, _, name, tests in view.rule["scoped"] if required and name == "command"]
+    if not named:
+        by_branch = all(name == "branch" for _, _, _, name, _ in view.rule["scoped"])
+        return by_branch and command.name is not None and command.plain
+    patterns = (parsed(test, view, syntax) for test in named[0])
+    return any(pattern is not None and syntax.allows(pattern, command) for pattern in patterns)
