@@ -31,8 +31,9 @@ def is_folder(path: str) -> bool:
 
 def read_all(descriptor: int, most: int) -> bytes:
     """Up to `most` bytes, fewer only at the end of the file."""
-    chunks = []
-    while most > 0 and (chunk := posix.read(descriptor, min(most, 1 << 20))):
+    chunks: list[bytes] = []
+    # Most files are small, and a large buffer is dear to get.
+    while most > 0 and (chunk := posix.read(descriptor, min(most, 1 << (20 if chunks[1:] else 16)))):
         chunks.append(chunk)
         most -= len(chunk)
     return b"".join(chunks)

@@ -18,7 +18,7 @@ _PREFIX = "site-packages/"
 def start() -> None:
     cache, bundle = sys.argv[1], os.path.realpath(sys.argv[3])
     try:
-        sys.meta_path.insert(0, _fill(cache, bundle))
+        _fill(cache, bundle).install()
     except (OSError, EOFError):
         loader.run(cached=False)  # Straight from the zip: slower, and as right.
     else:

@@ -7,6 +7,7 @@ rest: the bytecode of each module and the bytes of each data file.
 from __future__ import annotations
 
 import _imp
+import gc
 import marshal
 import posix
 import sys
@@ -15,8 +16,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
+    from typing import Any
 
 HEADER = 11  # Eight bytes of checksum, three of length.
+_machinery: Any = sys.modules["_frozen_importlib"]
 
 
 def block(data: bytes) -> bytes:
@@ -47,13 +50,42 @@ class Image:
         self.base = index_at + HEADER + len(index)
         self.offsets: dict[str, int] = marshal.loads(index)
 
+    def install(self) -> None:
+        sys.meta_path.insert(0, self)
+        self._import_as_usual = _machinery._find_and_load
+        _machinery._find_and_load = self._import
+
+    def _import(self, name: str, *rest: Any) -> Any:
+        """A short cut past importlib's locks and searches, which cost a tenth of a call.
+
+        It only saves time: a Python that does not come this way still finds each module by `find_spec`.
+        """
+        spec: Any = name.startswith("hookkit") and name not in sys.modules and self.find_spec(name)
+        if not spec:
+            return self._import_as_usual(name, *rest)
+        package, _, child = name.rpartition(".")
+        if package and package not in sys.modules:
+            self._import(package, *rest)
+        module = sys.modules[name] = type(sys)(name)
+        module.__spec__, spec._initializing = spec, False
+        if spec.submodule_search_locations is not None:
+            module.__path__ = spec.submodule_search_locations
+        try:
+            self.exec_module(module)
+        except BaseException:
+            del sys.modules[name]
+            raise
+        if package:
+            setattr(sys.modules[package], child, module)
+        return module
+
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         stem = name.replace(".", "/")
         member = stem + ".py"
         is_package = member not in self.offsets
         if is_package and (member := stem + "/__init__.py") not in self.offsets:
             return None
-        spec: ModuleSpec = sys.modules["_frozen_importlib"].ModuleSpec(
+        spec: ModuleSpec = _machinery.ModuleSpec(
             name, self, origin=self.prefix + member, is_package=is_package
         )
         return spec
@@ -92,8 +124,9 @@ def prepare(member: str, source: bytes) -> bytes:
     # The flag does the statement's work, without its import at every start.
     statement = b"from __future__ import annotations\n"
     flags = __future__.annotations.compiler_flag if statement in source else 0
-    code = compile(source.replace(statement, b"\n", 1), member, "exec", flags, dont_inherit=True)
-    return marshal.dumps(code)
+    level = 2 if member.startswith("hookkit/") else 0  # jsonpath-ng keeps its grammar in docstrings.
+    source = source.replace(statement, b"\n", 1)
+    return marshal.dumps(compile(source, member, "exec", flags, dont_inherit=True, optimize=level))
 
 
 def run(cached: bool) -> None:
@@ -111,9 +144,10 @@ def run(cached: bool) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)  # A call is over before it makes garbage worth looking for.
     try:
         image = Image(sys.argv[1] + "/image", sys.argv[3])
     except (EOFError, OSError):
         exec(sys.argv[4])
-    sys.meta_path.insert(0, image)
+    image.install()
     run(cached=True)
