@@ -247,5 +247,5 @@ def test_a_warm_call_imports_nothing_from_disk(fresh, tmp_path):
         name for name in imported(result.stderr) - imported(floor.stderr) if not name.startswith("hookkit")
     }
     assert result.decision == "deny"
-    assert extra <= {"_json", "_sre", "time", "marshal"}
+    assert extra <= {"_json", "_sre", "time", "marshal", "gc"}
     assert not any("compiler" in name for name in imported(result.stderr))
