@@ -31,11 +31,15 @@ def warnings(ruleset: Ruleset) -> list[Problem]:
     everything = [action for rule in ruleset.rules for action in _actions(rule)]
     stored = {key for name, values in everything if name in ("set", "add") for key in values}
     watches = any(name == "reply" and "watchPaths" in fields for name, fields in everything)
+    retries = any(name == "retry" for name, _ in everything)
     for rule in ruleset.rules:
         first = first_with_id.setdefault(rule.id, rule)
         if rule.written.preset:
             continue
         problems = [*_rule_warnings(rule, stored, watches), *action_warnings(rule, ruleset.sources.folder)]
+        if retries and "StopFailure" in rule.events and "reply" in rule.table:
+            text = "the host reads no reply to StopFailure once a rule has `retry`; use `notify`"
+            problems.append((rule.place / "reply").warning(text))
         if rule.id and first is not rule:
             problems.append((rule.place / "id").warning(f"the id `{rule.id}` is also used at {first.place}"))
         for clause in rule.clauses:

@@ -28,7 +28,7 @@ def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Cal
             from hookkit.effects.delayed import schedule
 
             retry = schedule(outcome)
-        # A reply to a subagent is shown only in that agent's own view.
+        # The main conversation shows nothing of a reply to a subagent.
         _exchange_notices(outcome, heard and not event.has("mute") and not call.agent)
         if call.stored:
             call.stored.release()

@@ -27,7 +27,8 @@ def answer(outcome: Outcome) -> tuple[int, str, str]:
 
         reply["systemMessage"] = told = without_controls(_joined(outcome, "tell"))
         if event.has("last"):  # Status 2 cannot block here, and no other is shown after /clear.
-            return (2 if outcome.firings else 1), json.dumps(reply), told
+            only_broken = outcome.problems and not outcome.firings  # The next event says so too.
+            return 1 if only_broken else 2, json.dumps(reply), told
     return 0, json.dumps(reply) if reply else "", ""
 
 

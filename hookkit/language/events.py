@@ -46,7 +46,7 @@ class Event:
     gate      the call has not run yet, so a hook that fails must block it
     loops     a refusal or context sends the agent back to work
     turn-end  the turn is over, unless the reply continues it
-    mute      the host does not show text for the person, so it waits for a later event
+    mute      the host may drop text for the person, so it waits for a later event
     leaks     the host would put that text to another use, so the reply leaves it out
     curt      the host gives a refusal's reason to nobody, so the person is told it
     plain     the host takes all of stdout as text, not as JSON
@@ -186,10 +186,10 @@ EVENTS = {
         traits="mute"),
     "CwdChanged": Event(
         "the working directory changed", "old_cwd new_cwd",
-        replies="watchPaths:list"),
+        replies="watchPaths:list", traits="mute"),
     "FileChanged": Event(
         "a watched file changed", "file_path event=change|add|unlink",
-        replies="watchPaths:list"),
+        replies="watchPaths:list", traits="mute"),
     "DirectoryAdded": Event(
         "a working directory is added", "directory source=slash_command|register_repo_root",
         traits="mute leaks"),
