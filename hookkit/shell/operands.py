@@ -6,6 +6,7 @@ from hookkit.lean import files as disk
 from hookkit.lean import paths
 from hookkit.shell.command import PROCESS_FILE, UNKNOWN
 from hookkit.shell.file_table import FILES
+from hookkit.shell.option_table import OPTIONS
 from hookkit.shell.programs import WRAPPERS, settings
 
 TYPE_CHECKING = False
@@ -53,8 +54,8 @@ def _named(command: Command) -> Named:
 
         words = {word.replace("\\", "/") for word in words_of(command.text) if not word.startswith("-")}
         return [(command.line.home + word[1:] if word[0] == "~" else word, True) for word in sorted(words)]
-    if len(command.words) < 2:
-        return []
+    if len(command.words) < 2 or (FILES.get(command.name or "") == "none" and command.name not in OPTIONS):
+        return []  # Without reading its options.
     arguments = command.arguments
     by_flags = [(value, kind == ">") for _, value, kind, _ in arguments.flags if kind in ("<", ">") and value]
     return _by_operands(command) + by_flags

@@ -55,6 +55,7 @@ REFUSED = {
         "rm -rf *",
         "rm -rf ./",
         "rm -rf .*",
+        "rm -rf ./** .[!.]*",
         "rm -rf -- {*,.*}",
         "rm -rf $(pwd)",
         "cd .. && rm -rf project",

@@ -55,8 +55,9 @@ SYNTAX = [
     ),
 ]
 NAMES = (
-    "if then else fi for in do done while case esac function time git push checkout -f -c -m -i -I -- sh eval "
-    "cd pushd popd env -S xargs find -exec echo printf cat set shift export python npx sed cp tar jq parallel"
+    "if then else fi for in do done while case esac function time git push checkout -f -c -m -i -I -- sh "
+    "eval cd pushd popd env -S xargs find -exec echo printf cat set shift export python npx sed cp tar jq "
+    "parallel"
 )
 TOKENS = SYNTAX + [f" {name} " for name in NAMES.split()]
 
