@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from hookkit.commands import samples, verdicts
 from hookkit.compiler.reach import tools_of
 from hookkit.compiler.rules import Rule, Ruleset
+from hookkit.effects.folders import plugin_folder
 from hookkit.engine.match import match
 from hookkit.engine.rehearsal import Rehearsal, RehearsedCall
 from hookkit.engine.scopes import allowed
@@ -46,6 +48,8 @@ def report(result: Data) -> str:
 
 def _try(rule: Rule, example: Any, must_fire: bool, allowing: list[Rule], rules_file: str) -> Data:
     """A rule with several events fires if it does on any that the example fits."""
+    if isinstance(example, str):
+        example = re.sub(r"\{\{ *plugin *\}\}", lambda _: plugin_folder(rules_file), example)
     fields = example if isinstance(example, dict) else samples.fields_for(example, rule)
     tries, misfit = [], HookkitError(f"the rule is not on {fields.get('hook_event_name')}")
     for event in (event for event in rule.events if fields.get("hook_event_name", event) == event):

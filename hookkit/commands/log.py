@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 from hookkit.commands.location import find_rules
 from hookkit.commands.options import parser_for
-from hookkit.effects import journal
+from hookkit.effects import journal, state
 from hookkit.errors import HookkitError
-from hookkit.lean import json, store
+from hookkit.lean import files, json, store
 from hookkit.lean.terminal import one_line, paint
 
 Data = dict[str, Any]
@@ -99,10 +99,18 @@ class _Reader:
         for line in lines:
             try:
                 entry = json.loads(line.decode())
-                entries.append({**entry, "time": float(entry["time"]), "plugin": self.path.split("/")[-2]})
-            except (ValueError, TypeError, KeyError):
+                entry.update(time=float(entry["time"]), plugin=self.path.split("/")[-2])
+            except (ValueError, TypeError, KeyError, AttributeError):
                 continue  # Cut short by a full disk.
+            entries.append({**entry, "reason": self._exit_reason(entry)} if entry.get("failed") else entry)
         return entries
+
+    def _exit_reason(self, entry: Data) -> str:
+        try:
+            stored = json.from_file(files.read(state.path_in(os.path.dirname(self.path), entry["session"])))
+            return str(stored["exit"]["reason"])
+        except (OSError, ValueError, KeyError, TypeError):
+            return "no longer stored"
 
 
 def _show(entries: list[Data], as_json: bool) -> None:
@@ -119,6 +127,8 @@ def _line(entry: Data) -> str:
     what = one_line(", ".join(entry.get("actions", []))) or "no match"
     if "error" in entry:
         what = paint(f"error: {text('error')}", "red", sys.stdout)
+    elif "reason" in entry:
+        what = f"{what}: {text('reason')}"
     elif entry.get("delayed"):
         what = f"later: {what}"
     recording = f"[payload {text('payload')}]" if "payload" in entry else ""

@@ -15,7 +15,7 @@ from hookkit.lean.terminal import paint, without_controls
 
 Data = dict[str, Any]
 
-_MOST_SHOWN = 12
+_MOST_SHOWN = 5
 
 
 def brief(value: object, width: int = 100) -> str:
@@ -32,24 +32,24 @@ def verdicts(rule: Rule, rehearsal: Rehearsal) -> list[Data]:
     judged = rehearsal.judged.get(rule.key, [])
     found: list[Data] = []
     stopped = False
-    for clause in sorted(rule.clauses, key=lambda clause: clause.subject == "scope"):
+    for clause in sorted(rule.clauses, key=lambda clause: clause.scoped):
         entry = {"condition": f"{'if' if clause.required else 'unless'}.{clause.name}", "test": clause.value}
         own = [step for step in judged if step[0][:2] == (clause.required, clause.name)]
         results = [(verdict, _value(clause.subject, clause.key, view)) for _, view, verdict in own]
         if not own and not stopped and clause.required and clause.about("command"):
-            results = [(False, _programs(rehearsal))]  # It runs none of the rule's programs.
+            # The line runs none of the rule's programs.
+            results = [(False, text) for text in _commands(rehearsal)] or [(False, None)]
         stopped = stopped or all(held is (not clause.required) for held, _ in results)
         found += [{**entry, "reached": True, "held": held, "value": value} for held, value in results]
         found += [] if results else [{**entry, "reached": False, "held": None, "value": None}]
     return found
 
 
-def _programs(rehearsal: Rehearsal) -> object:
+def _commands(rehearsal: Rehearsal) -> list[str]:
     try:
-        texts = [command.text for command in scopes.commands(rehearsal.call)[:_MOST_SHOWN]]
+        return [command.text for command in scopes.commands(rehearsal.call)[: _MOST_SHOWN + 1]]
     except HookkitError:
-        return None
-    return texts[0] if len(texts) == 1 else texts or None
+        return []
 
 
 def _value(subject: str, key: object, view: View) -> object:
@@ -65,20 +65,25 @@ def _value(subject: str, key: object, view: View) -> object:
 
 
 def lines(entries: list[Data]) -> list[str]:
-    shown = [_line(entry) for entry in entries[:_MOST_SHOWN]]
-    more = len(entries) - len(shown)
-    return [*shown, f"  …and {more} more"] if more else shown
+    """One line for each condition and verdict, with the values that got that verdict."""
+    groups: dict[object, list[Data]] = {}
+    for entry in entries:
+        groups.setdefault((entry["condition"], entry["held"]), []).append(entry)
+    return [_line(group[0], [entry["value"] for entry in group]) for group in groups.values()]
 
 
-def _line(entry: Data) -> str:
+def _line(entry: Data, values: list[object]) -> str:
     written = f"{entry['condition']} = {brief(entry['test'], 70)}"
     if not entry["reached"]:
         return paint(f"· {written}: not reached", "dim", sys.stdout)
     if entry["held"] is None:
         return f"{paint('?', 'yellow', sys.stdout)} {written}: cannot be judged"
-    in_favour = entry["held"] == entry["condition"].startswith("if.")
-    mark = paint("✓", "green", sys.stdout) if in_favour else paint("✗", "red", sys.stdout)
-    value = "" if entry["condition"].endswith(".exists") else ", with no value"
-    if entry["value"] is not None:
-        value = f" on {brief(entry['value'])}"
-    return f"{mark} {written}: {'held' if entry['held'] else 'failed'}{value}"
+    required = entry["condition"].startswith("if.")
+    mark = paint("✓", "green", sys.stdout) if entry["held"] == required else paint("✗", "red", sys.stdout)
+    verdict = (("does not apply", "cancels the match"), ("failed", "held"))[required][entry["held"]]
+    shown = list(dict.fromkeys(brief(value) for value in values if value is not None))
+    if shown:
+        verdict += f" on {', '.join(shown[:_MOST_SHOWN])}{', …' * (len(shown) > _MOST_SHOWN)}"
+    elif not entry["condition"].endswith(".exists"):
+        verdict += " (no value)"
+    return f"{mark} {written}: {verdict}"

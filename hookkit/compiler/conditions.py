@@ -7,7 +7,7 @@ import re
 from hookkit.compiler import names, shapes
 from hookkit.compiler.places import Invalid, unknown
 from hookkit.compiler.predicates import compile_test, leaves
-from hookkit.compiler.templates import slots
+from hookkit.compiler.templates import slots, uses
 from hookkit.language.words import CONDITION_KEYS, RUN_RESULTS, TESTS
 
 TYPE_CHECKING = False
@@ -43,12 +43,28 @@ class Clause:
         return self.subject == "scope" and self.key in scopes
 
     @property
+    def per_path(self) -> bool:
+        return self.about("path", "writes") or (
+            self.subject == "exists" and uses(self.test, "path", "writes")
+        )
+
+    @property
+    def scoped(self) -> bool:
+        """Whether it is judged for each command and path."""
+        return self.subject == "scope" or self.per_path
+
+    @property
     def tests(self) -> list[Test]:
         """The single tests that it is made of."""
         if self.subject == "exists":
             return []
         options = self.test if self.about("command", "piped_to", "path", "writes") else [self.test]
         return [leaf for option in options for leaf in leaves(option)]
+
+    @property
+    def patterns(self) -> list[Any]:
+        """As much of each of its command patterns as is known before a call; None if nothing is."""
+        return [test[-1] if test[0] in ("pattern", "template") else None for test in self.test]
 
     @property
     def cost(self) -> int:
@@ -147,4 +163,8 @@ def _pattern(name: str, option: object, syntax: ModuleType, templates: Templates
         parsed = syntax.parse(sample)
     except ValueError as error:
         raise Invalid(f"bad pattern `{option}`: {error}") from None
-    return ("template", template) if slots(template) else ("pattern", parsed)
+    if not slots(template):
+        return ("pattern", parsed)
+    # The index can still go by the program, if that is written out.
+    program = re.match(r"\s*([\w.|-]+)\s", option)
+    return ("template", template, program and syntax.parse(program[1]))

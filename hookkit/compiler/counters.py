@@ -18,9 +18,8 @@ STREAK = "streak"  # A reset: this event, when the rule does not keep the agent 
 
 
 def keeps_going(actions: Collection[str], event: str) -> bool:
-    row = EVENTS[event]
-    restarts = ("retry", "type", "keys") + ("deny", "context") * row.has("loops")
-    return not row.has("tool") and any(name in actions for name in restarts)
+    restarts = ("retry", "type", "keys") + ("deny", "context") * EVENTS[event].has("loops")
+    return any(name in actions for name in restarts)
 
 
 def _default_bound(event: str) -> tuple[int, list[str]]:
@@ -38,7 +37,7 @@ def compile_counter(
     exhausted: Data | None,
 ) -> Data | None:
     """`blocks` is the block to count, then those inside it."""
-    block = blocks[0]
+    block, row = blocks[0], EVENTS[setting.event]
     unbounded = [
         inner for inner in blocks if inner["loops"] and not (inner["counter"] or {}).get("bounds_loop")
     ]
@@ -56,6 +55,8 @@ def compile_counter(
         "max": table.get("max", most),
         "default_max": loops and "max" not in table,
         "bounds_loop": loops,
+        # In the middle of a turn each match replaces the last one's keystrokes, so only the turn counts.
+        "by_turn": loops and "max" not in table and not (row.has("loops") or row.has("turn-end")),
         "per": "",
         "resets": resets,
         "exhausted": exhausted,

@@ -103,6 +103,8 @@ def _clause_warnings(clause: Clause, rule: Rule) -> Iterator[str]:
         if _looks_like_regex(clause, re.sub(r"\{\{.*?\}\}", "x", pattern)):
             advice = "write a list of texts" if "|" in pattern else "write `{ regex = '...' }`"
             yield f"`{pattern}` is read as a wildcard, in which regex syntax is plain text; {advice}"
+        elif clause.name == "command_name" and pattern.startswith("/"):
+            yield f"a command's name has no slash: write `{pattern[1:]}`"
         elif clause.subject == "content" and pattern and "*" not in pattern:
             yield f"`{pattern}` must be the whole of the new text; for a part, write `{{ contains = ... }}`"
     yield from _value_warnings(clause, rule)

@@ -36,6 +36,7 @@ _NEVER_SET = {
     r"CLAUDE_NOTIFICATION": "message",
     r"CLAUDE_MODEL": "model",
 }
+_TAKE_NO_GLOBS = ("ls", "cat", "rm", "cp", "mv", "wc", "chmod", "head", "tail", "shellcheck", "gofmt")
 _SHELL_SYNTAX = ("|", "||", "&&", ">", ">>", "2>&1")
 
 
@@ -100,5 +101,7 @@ def _run_warnings(run: dict[str, Any], event: str) -> Iterator[str]:
             yield variable_warning(variables[0], [event]) or (
                 f"`run` has no shell to expand `${variables[0]}`; write `{{{{ env.{variables[0]} }}}}`"
             )
+        elif re.fullmatch(r"[\w./-]*\*[\w.*/-]*", word) and program in _TAKE_NO_GLOBS:
+            yield f'`run` has no shell to expand `{word}`; use ["sh", "-c", "..."]'
         elif word in _SHELL_SYNTAX:
             yield f'`run` has no shell, so `{word}` is passed as an argument; use ["sh", "-c", "..."]'

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     # A subject, its key and whether case is ignored; then a text that its value must hold.
     Gate = tuple[tuple[str, Any, bool], str]
 
+_COMMANDS = ("scope", "command", False)
+
 
 def compile_plans(rules_file: str) -> tuple[dict[str, bytes], list[Input]]:
     ruleset = load(rules_file)
@@ -45,6 +47,8 @@ def _plan(rules: Sequence[tuple[Rule, Data]], upkeep: Data | None) -> Data:
         gates = _gates(rule)
         for source, needle in gates:
             index.setdefault(source, {}).setdefault(needle, []).append(number)
+        for program in rule.programs():
+            index[_COMMANDS].setdefault(program, [])
         if not gates:
             always.append(number)
     return {
@@ -58,8 +62,15 @@ def _plan(rules: Sequence[tuple[Rule, Data]], upkeep: Data | None) -> Data:
 
 def _gates(rule: Rule) -> list[Gate]:
     """The rule can match only if one of these is open. With none, it is always tried."""
-    if programs := rule.programs():
-        return [(("scope", "command", False), program) for program in programs]
+    if rule.programs() and (clause := rule.required("command")):
+        from hookkit.shell.pattern import programs, subcommands
+
+        return [
+            (_COMMANDS, needle)
+            for pattern in clause.patterns
+            for program in programs(pattern) or ()
+            for needle in [f"{program} {word}" for word in subcommands(pattern)] or [program]
+        ]
     required = [clause for clause in rule.clauses if clause.required]
     choices = [(clause.name in ("tool", "tool_name"), _gates_of(clause)) for clause in required]
     # A tool's name tells least, since the wiring has already selected by it.

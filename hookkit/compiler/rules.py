@@ -105,10 +105,10 @@ class Rule:
             "name": self.name,
             "key": self.key,
             "folder": self.written.folder,
-            "conditions": [clause.compiled for clause in self.clauses if clause.subject != "scope"],
-            "scoped": [clause.compiled for clause in self.clauses if clause.subject == "scope"],
+            "conditions": [clause.compiled for clause in self.clauses if not clause.scoped],
+            "scoped": [clause.compiled for clause in self.clauses if clause.scoped],
             "programs": self.programs(),
-            "per_path": any(clause.about("path", "writes") for clause in self.clauses),
+            "per_path": any(clause.per_path for clause in self.clauses),
             "stateful": any(clause.subject == "state" for clause in self.clauses),
             "guards": guards(block),
             "allows": "allow" in action_names(block),
@@ -125,7 +125,7 @@ class Rule:
             return ()
         from hookkit.shell.pattern import programs
 
-        found = [programs(test[1]) if test[0] == "pattern" else None for test in clause.test]
+        found = [pattern and programs(pattern) for pattern in clause.patterns]
         return tuple(dict.fromkeys(name for some in found for name in some or ())) if all(found) else ()
 
     def _check_allow(self) -> None:

@@ -98,6 +98,7 @@ def _stages(inside: str) -> Iterator[str]:
 
 
 def _filter(text: str) -> tuple[Any, ...]:
+    from hookkit.engine import redact
     from hookkit.engine.filters import FILTERS
 
     name, argument = [*text.split(None, 1), "", ""][:2]
@@ -109,7 +110,7 @@ def _filter(text: str) -> tuple[Any, ...]:
     if kind is str and re.fullmatch(_QUOTED, argument):
         return (name, argument[1:-1])
     if kind is None and not argument:
-        return (name,)
+        return (name, redact.compiled()) if name == "redact" else (name,)
     usage: dict[object, str] = {
         int: f"a number, as in `{name} 20`",
         str: f"text in quotes, as in `{name} 'x'`",

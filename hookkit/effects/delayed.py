@@ -151,7 +151,7 @@ def _detach(call: Call, job: Job, ticket: Ticket | None, work: Callable[[Outcome
         posix._exit(0)
 
 
-# Each of these gets ready while the plugin's folder is sure to be there, and returns the work itself.
+# Each of these does what cannot wait for the fork, and returns the work itself.
 
 
 def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], object]:
@@ -164,10 +164,7 @@ def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], ob
     def typing(text: str, session_id: str) -> None:
         if text == EXIT and reasons:
             supervisor.report(job.detail, "typed")
-            # Noted first, so that whoever sees the session end can already read why it did.
-            journal.note(
-                call, job.firing.rule["name"], actions=["exit"], exit=next(filter(None, reasons), "")
-            )
+            _note_exit(call, job, next(filter(None, reasons), ""))
         own_prompts.remember(text)
         if session_id and session_id != call.session.id:
             _carry_counts(call, job, session_id)
@@ -187,6 +184,14 @@ def _keys(call: Call, job: Job, ticket: Ticket | None) -> Callable[[Outcome], ob
     return work
 
 
+def _note_exit(call: Call, job: Job, reason: str) -> None:
+    """Before the session ends, so that whoever sees that can read why. The reason may quote the payload,
+    so it goes into the session's state and not the journal."""
+    call.session.put("exit", "reason", reason or None)
+    call.session.release()
+    journal.note(call, job.firing.rule["name"], actions=["exit"], failed=bool(reason))
+
+
 def _carry_counts(call: Call, job: Job, session_id: str) -> None:
     """A rule that types /clear and a prompt keeps its count, or it could loop for ever."""
     counts = call.session.read().get("counts", {})
@@ -197,9 +202,9 @@ def _carry_counts(call: Call, job: Job, session_id: str) -> None:
 
 
 def _notify(call: Call, job: Job, _: Ticket | None) -> Callable[[Outcome], object]:
-    from hookkit.effects.notify import notify
-
     def work(_: Outcome) -> None:
+        from hookkit.effects.notify import notify
+
         notify(job.detail, "Claude Code")
         journal.note(call, job.firing.rule["name"], actions=["notify"], delayed=True)
 

@@ -29,6 +29,4 @@ def own_folder(rules_file: str) -> str:
 
 
 def data_folder(rules_file: str) -> str:
-    folder = env.get("CLAUDE_PLUGIN_DATA") or own_folder(rules_file) + "/data"
-    files.make_folders(folder)
-    return folder
+    return env.get("CLAUDE_PLUGIN_DATA") or own_folder(rules_file) + "/data"

@@ -19,6 +19,10 @@ _DAYS_KEPT = 30  # As long as the host keeps a session that can be resumed.
 _SIZE_LIMIT = 16 << 20
 
 
+def path_in(folder: str, session_id: str) -> str:
+    return f"{folder}/sessions/{store.file_name(session_id)}.json"
+
+
 class Session:
     """The lock is taken at the first read and held until `release`. Without an id, nothing is stored."""
 
@@ -31,7 +35,7 @@ class Session:
 
     @property
     def path(self) -> str:
-        return f"{own_folder(self.rules_file)}/sessions/{store.file_name(self.id)}.json"
+        return path_in(own_folder(self.rules_file), self.id)
 
     def table(self, name: str) -> Data:
         if self._data is None:

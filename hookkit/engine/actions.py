@@ -68,13 +68,15 @@ def fire(views: list[View], outcome: Outcome, certain: bool) -> None:
 
 
 def _say(act: Act, channel: str, text: Any) -> None:
-    words = ""
+    said = False
     try:
-        words = render_text(text, act.views[0])
+        # Once for each value of `per`, since each has been counted.
+        for view in reversed({view.per: view for view in reversed(act.views)}.values()):
+            if (words := render_text(text, view)).strip():
+                act.outcome.say(channel, words)
+                said = True
     finally:  # A refusal stands even if its reason cannot be read.
-        if words.strip():
-            act.outcome.say(channel, words)
-        elif channel in ("deny", "ask"):
+        if not said and channel in ("deny", "ask"):
             act.outcome.say(channel, f"Stopped by the rule `{act.firing.rule['name']}`.")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posix
 
 from hookkit.errors import HookkitError
-from hookkit.lean import env, paths
+from hookkit.lean import env, files, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,12 @@ class Call:
 
         return self.once(("fact", name), fact, name, self.payload)
 
+    def data_folder(self) -> str:
+        from hookkit.effects.folders import data_folder
+
+        files.make_folders(folder := data_folder(self.rules_file))
+        return folder
+
     def branch(self, folder: str) -> str | None:
         from hookkit.workspace.branch import branch
 
@@ -84,6 +90,7 @@ class View:
     written = False
     groups: Match[str] | None = None
     count: int | None = None
+    per = ""
     output: str | None = None
     status: int | None = None
 

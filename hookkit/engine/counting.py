@@ -25,9 +25,12 @@ def admit(act: Act) -> list[View]:
         return _uncounted(act, "the payload has no session_id")
     try:
         counts = dict(call.session.table("counts").get(counter["key"], {}))
+        step = 0 if counter["by_turn"] and _seen_this_turn(call, counter["key"]) else 1
         for value, views in groups.items():
-            count = counts[value] = counts.get(value, 0) + 1
-            (within if count <= counter["max"] else past).extend(view.but(count=count) for view in views)
+            count = counts[value] = max(counts.get(value, 0) + step, 1)
+            (within if count <= counter["max"] else past).extend(
+                view.but(count=count, per=value) for view in views
+            )
         call.session.put("counts", counter["key"], counts)
         call.session.save()  # A count that is not on disk bounds nothing.
     except (HookkitError, OSError) as error:
@@ -36,6 +39,12 @@ def admit(act: Act) -> list[View]:
     if past:
         _exhausted(act, past)
     return within
+
+
+def _seen_this_turn(call: Call, key: str) -> bool:
+    turn, last = call.payload.get("prompt_id"), call.session.table("turns").get(key)
+    call.session.put("turns", key, turn)
+    return bool(turn and turn == last)
 
 
 def _uncounted(act: Act, cause: str) -> list[View]:

@@ -46,10 +46,10 @@ def _quote(value: object) -> str:
     return text if text and not text.strip(_SAFE) else "'" + text.replace("'", "'\\''") + "'"
 
 
-def _redact(value: object) -> object:
+def _redact(value: object, patterns: Any) -> object:
     from hookkit.engine.redact import redact
 
-    return redact(value)
+    return redact(value, patterns)
 
 
 # Each filter's argument, if it takes one, and its work.

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookkit.engine.call import Call, Data
+    from hookkit.shell.command import Command
 
 
 def candidates(plan: Data, call: Call) -> list[int]:
@@ -32,8 +33,7 @@ def _present(source: tuple[str, Any, bool], needles: Data, view: View) -> Any:
         from hookkit.engine import scopes
 
         if key == "command":
-            programs = scopes.by_program(view.call)
-            return needles if None in programs else needles.keys() & programs.keys()
+            return _commands_present(scopes.by_program(view.call), needles)
         values = [scopes.all_paths(view.call)]
     else:
         values = subjects.read(subject, key, view)
@@ -45,3 +45,12 @@ def _present(source: tuple[str, Any, bool], needles: Data, view: View) -> Any:
     if folded:  # A regex that ignores case takes these three for ASCII letters.
         text = text.replace("ſ", "s").replace("ı", "i").replace("İ", "i").lower()
     return [needle for needle in needles if needle in text]
+
+
+def _commands_present(programs: dict[str | None, list[Command]], needles: Data) -> Any:
+    """A needle is a program, or a program and its subcommand. Each program is one, if only an empty one."""
+    if None in programs:
+        return needles
+    names = programs.keys() & needles.keys()
+    pairs = {f"{name} {word}" for name in names for command in programs[name] for word in command.bare_words}
+    return names | (pairs & needles.keys())

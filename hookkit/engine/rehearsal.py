@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookkit.effects.folders import data_folder
 from hookkit.effects.state import Session
 from hookkit.engine.call import Call
 from hookkit.engine.outcome import Outcome
@@ -44,6 +45,9 @@ class RehearsedCall(Call):
     def fact(self, name: str) -> object:
         facts = self.given.get("session", {})
         return facts[name] if name in facts else super().fact(name)
+
+    def data_folder(self) -> str:
+        return data_folder(self.rules_file)
 
     def branch(self, folder: str) -> str | None:
         if "branch" in self.given:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 
+from hookkit.effects.run import TIMED_OUT
 from hookkit.engine.match import Match
-from hookkit.engine.templates import fill, render
+from hookkit.engine.templates import fill, from_home, render
 from hookkit.engine.values import as_text
 from hookkit.errors import HookkitError, describe
 
@@ -60,6 +61,8 @@ def _follow(act: Act, run: Data, views: list[View]) -> None:
             act.problem(f"the result of `run` could not be judged: {found.doubt}")
         if accepted and (block["guards"] or not found.doubt):
             act.enter(block, views, 0.0 if run["background"] else act.wait)
+    elif status == TIMED_OUT:
+        act.problem("`run` timed out")
     elif status and not run["then"]:
         # Not for the person, since an exit status may mean nothing. `hookkit log` has it.
         act.firing.actions.append(f"(exit status {status})")
@@ -68,10 +71,8 @@ def _follow(act: Act, run: Data, views: list[View]) -> None:
 def _argv(templates: list[Any], view: View) -> list[str]:
     argv: list[str] = []
     for template in templates:
-        if isinstance(template, str):
-            argv.append(view.call.home + template[1:] if template.startswith("~/") else template)
-        elif len(template) > 1:
-            argv.append(render(template, view, needed=True))
+        if isinstance(template, str) or len(template) > 1:
+            argv.append(from_home(template, render(template, view, needed=True), view))
         else:
             value = fill(template[0], view, needed=True)
             if value == []:  # Without its files, a formatter would take the whole project.

@@ -146,10 +146,11 @@ def _command_passes(test: Any, name: str, view: View, required: bool) -> bool:
     itself = name == "command" or not command.readable
     if test[0] not in ("pattern", "template"):
         if itself or command.pipe is None:
-            return _passes(test, [command.text] * itself, view)
+            return _passes(test, [command.plain_text, command.text] * itself, view)
         if test[0] == "flag":
             return _passes(test, [True], view)
-        return command.feeds((view.rule["key"], id(test)), lambda later: _passes(test, [later.text], view))
+        question = (view.rule["key"], id(test))
+        return command.feeds(question, lambda later: _passes(test, [later.plain_text, later.text], view))
     if (pattern := parsed(test, view, syntax)) is None:
         return False
     suspicious = required and view.rule["guards"]

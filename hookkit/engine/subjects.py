@@ -65,10 +65,10 @@ def _of_scope(view: View, name: str) -> object:
     return value_of(name, view)
 
 
-def _folder(name: str, view: View) -> str:
-    from hookkit.effects.folders import data_folder, plugin_folder
+def _plugin(view: View, _: None) -> str:
+    from hookkit.effects.folders import plugin_folder
 
-    return (plugin_folder if name == "plugin" else data_folder)(view.call.rules_file)
+    return plugin_folder(view.call.rules_file)
 
 
 _READERS: dict[str, Callable[[View, Any], object]] = {
@@ -86,6 +86,6 @@ _READERS: dict[str, Callable[[View, Any], object]] = {
     "now": _now,
     "payload": lambda view, _: view.call.payload,
     "project": lambda view, _: view.call.project,
-    "plugin": lambda view, _: _folder("plugin", view),
-    "data": lambda view, _: _folder("data", view),
+    "plugin": _plugin,
+    "data": lambda view, _: view.call.data_folder(),
 }

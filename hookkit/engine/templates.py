@@ -96,11 +96,13 @@ def render_text(text: Any, view: View, needed: bool = False, clean: Callable[[st
 
 def render_path(template: Template, view: View, folder: str) -> str:
     """No inserted value can climb out of the folder that the author put it in."""
-    path = render(template, view, True, _without_climbing)
+    return paths.join(folder, from_home(template, render(template, view, True, _without_climbing), view))
+
+
+def from_home(template: Template, text: str, view: View) -> str:
+    """Expand a leading `~/` that the author wrote, and not one that a value brought."""
     start = template if isinstance(template, str) else template[0]
-    if isinstance(start, str) and start.startswith("~/"):
-        return view.call.home + path[1:]
-    return paths.join(folder, path)
+    return view.call.home + text[1:] if isinstance(start, str) and start.startswith("~/") else text
 
 
 def _without_climbing(text: str) -> str:

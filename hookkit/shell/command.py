@@ -45,6 +45,7 @@ class Command:
     wrapper: tuple[Command, int] | None = None
     span = ("", 0, 0)
     _arguments: Arguments | None = None
+    _bare_words: set[str] | None = None
 
     def __init__(self, line: Line, words: list[str], cwd: str) -> None:
         self.line = line
@@ -57,6 +58,18 @@ class Command:
     def text(self) -> str:
         source, start, end = self.span
         return (source[start:end].strip() or " ".join(self.words)).replace(UNKNOWN, "…")
+
+    @property
+    def plain_text(self) -> str:
+        """The command without its quotes, assignments and redirections, or its program's folder."""
+        return " ".join([self.name, *self.words[1:]]).replace(UNKNOWN, "…") if self.name else self.text
+
+    @property
+    def bare_words(self) -> set[str]:
+        """Every word that could be its subcommand."""
+        if self._bare_words is None:
+            self._bare_words = {word.strip("./") for word in self.words}
+        return self._bare_words
 
     @property
     def arguments(self) -> Arguments:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Command", "Line", "Shell", "scan", "unreadable"]
 
-_LONG = 1 << 16
 _FRAMES = 1000 + 20 * MOST_NESTING
 _NOT_FILES = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", PROCESS_FILE)
 
@@ -33,9 +32,6 @@ class Line:
 
 def scan(text: str, cwd: str, home: str, project: str) -> Line:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
-    if len(text) > _LONG:
-        # Searching a growing tree for cycles would double the time, and finds none.
-        __import__("gc").set_threshold(len(text))
     shell = Shell(Line(text, home, project), cwd)
     shell.read(text)
     if shell.uncalled:

@@ -49,7 +49,8 @@ def matches(pattern: Pattern, command: Command) -> bool:
     _, flags, operands = pattern
     if not (flags or operands):
         return True
-    if operands and operands[0] and _lacks_subcommand(operands[0], command.words):
+    # Most patterns fail here, before the command's options have to be read.
+    if (wanted := subcommands(pattern)) and command.bare_words.isdisjoint(wanted):
         return False
     arguments = command.arguments
     for choices in flags:
@@ -58,15 +59,10 @@ def matches(pattern: Pattern, command: Command) -> bool:
     return _has_operands(operands, command)
 
 
-def _lacks_subcommand(choices: tuple[Wildcard, ...], words: list[str]) -> bool:
-    """Most patterns fail here, before the command's options have to be read."""
-    for choice in choices:
-        if not (isinstance(choice, str) and choice.isalnum()):
-            return False
-    for word in words:  # noqa: SIM110 - a generator would double the cost.
-        if word.strip("./") in choices:
-            return False
-    return True
+def subcommands(pattern: Pattern) -> tuple[Wildcard, ...]:
+    """The plain words of which the first operand must be one. None if it may be anything else."""
+    choices = (pattern[2] and pattern[2][0]) or ()
+    return choices if all(isinstance(choice, str) and choice.isalnum() for choice in choices) else ()
 
 
 def might_match(pattern: Pattern, command: Command) -> bool:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import marshal
 import os
 import sys
 import time
+import zipfile
 
 from hookkit.lean import files
 from hookkit.start import loader
@@ -15,12 +17,27 @@ _PATIENCE = 10.0
 _PREFIX = "site-packages/"
 
 
+class _InMemory(loader.Image):
+    """Compiles each module as it is needed: slower than the cache, and as right."""
+
+    def __init__(self, bundle: str) -> None:
+        self.prefix = f"{bundle}/{_PREFIX}"
+        self.archive = zipfile.ZipFile(io.BytesIO(files.read(bundle)))
+        members = (name for name in self.archive.namelist() if name.startswith(_PREFIX))
+        self.offsets = {name[len(_PREFIX) :]: 0 for name in members}
+
+    def get_data(self, path: str) -> bytes:
+        member = path[len(self.prefix) :]
+        return loader.prepare(member, self.archive.read(_PREFIX + member))
+
+
 def start() -> None:
     cache, bundle = sys.argv[1], os.path.realpath(sys.argv[3])
     try:
         _fill(cache, bundle).install()
     except (OSError, EOFError):
-        loader.run(cached=False)  # Straight from the zip: slower, and as right.
+        _InMemory(bundle).install()
+        loader.run(cached=False)
     else:
         loader.run(cached=True)
 
@@ -60,11 +77,8 @@ def _wait_for(lock: int) -> None:
 
 
 def _build_image(bundle: str) -> bytes:
-    import zipfile
-
-    with zipfile.ZipFile(bundle) as archive:
-        members = [name[len(_PREFIX) :] for name in archive.namelist() if name.startswith(_PREFIX)]
-        blocks = {name: loader.block(loader.prepare(name, archive.read(_PREFIX + name))) for name in members}
+    source = _InMemory(bundle)
+    blocks = {name: loader.block(source.get_data(source.prefix + name)) for name in source.offsets}
     offsets, size = {}, 0
     for name, data in blocks.items():
         offsets[name] = size

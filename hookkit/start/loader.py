@@ -144,7 +144,7 @@ def run(cached: bool) -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(100_000)  # A call is over before it makes garbage worth looking for.
+    gc.set_threshold(1_000_000)  # A call is over before it makes garbage worth looking for.
     try:
         image = Image(sys.argv[1] + "/image", sys.argv[3])
     except (EOFError, OSError):

@@ -63,10 +63,10 @@ def test_a_failed_example_says_why(plugin):
     assert result.status == 1
     assert result.stdout.splitlines() == [
         'rules.toml:7: `push` should fire on "git push": it does not match',
-        "    ✓ unless.env.OK = true: failed, with no value",
+        "    ✓ unless.env.OK = true: does not apply (no value)",
         '    ✗ if.command = "git push -f": failed on "git push"',
         "rules.toml:7: `push` should fire on { env = { OK = 1 } }: it does not match",
-        '    ✗ unless.env.OK = true: held on "1"',
+        '    ✗ unless.env.OK = true: cancels the match on "1"',
         '    · if.command = "git push -f": not reached',
         "0 passed, 2 failed",
     ]

@@ -177,7 +177,7 @@ def test_no_value_in_a_rewritten_command_is_ever_run():
     pieces = ["{{ prompt }}", "{{ prompt }}", *"'\"\\ a#()$\n", "$(: ", ")", "${a:-", "}", "$'"]
     value = "$(echo R$((1+1))N >&3) `echo R$((1+1))N >&3`\necho R$((1+1))N >&3\n"
     chance, lines = random.Random(13), []
-    for _ in range(400 * SCALE):
+    for _ in range(700 * SCALE):
         try:
             template = shell_quoted(compiled(chance, pieces, 6) or "")
         except Invalid:

@@ -46,6 +46,8 @@ CASES = [
     (on("PreToolUse", 'if.tool_input.command = "ls*"\nallow = true'), "use `if.command`"),
     (on("SessionStart", 'if.source = "start"\ntell = "x"'), "did you mean `startup`?"),
     (on("SessionStart", 'context = { file = "long.md" }'), "10,001 characters"),
+    (on("UserPromptExpansion", 'if.command_name = "/deploy"\ntell = "x"'), "has no slash"),
+    (on("Stop", 'run = ["ls", "*.py"]'), "no shell to expand `*.py`"),
     (on("SessionEnd", 'run = ["make"]'), "background = true"),
     (on("FileChanged", 'run = ["make"]'), "watchPaths"),
     (on("Stop", 'run = ["pytest -q"]'), "one program's name"),

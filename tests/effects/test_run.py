@@ -142,13 +142,21 @@ def test_a_background_run_can_store_its_result(plugin):
     assert wait_until(lambda: plugin.fire("SessionStart").context == "<7>")
 
 
-def test_delayed_work_outlives_the_plugins_folder(plugin):
-    plugin.write("bin/job", '#!/bin/sh\ncat "${0%/*}/../note" > done\n').chmod(0o755)
+@pytest.mark.parametrize("env", [{}, {"XDG_CACHE_HOME": "/proc/nowhere"}])
+def test_delayed_work_outlives_the_plugins_folder(plugin, env):
+    plugin.env.update(env)
+    plugin.write("bin/job", '#!/bin/sh\ncat "${0%/*}/../note"\n').chmod(0o755)
     plugin.write("note", "still here")
-    plugin.rules('[[rule]]\non = "Stop"\nrun = ["{{ plugin }}/bin/job"]\nbackground = true\nwait = "1s"')
+    plugin.rules("""[[rule]]
+on = "Stop"
+run = ["{{ plugin }}/bin/job"]
+background = true
+wait = "1s"
+passed.log = { file = "done", line = "{{ output | tail 1 }}" }
+""")
     assert plugin.fire("Stop").silent
     shutil.rmtree(plugin.root)
-    assert wait_until(lambda: text_of(plugin.project / "done") == "still here")
+    assert wait_until(lambda: text_of(plugin.project / "done") == "still here\n")
 
 
 @pytest.mark.parametrize("canceller", ["UserPromptSubmit", "SessionEnd", "Stop", "the host's death"])
@@ -162,3 +170,15 @@ def test_waiting_work_is_cancelled(plugin, canceller):
         host.kill()
     assert wait_until(lambda: "(cancelled)" in plugin.run("log").stdout)
     assert wait_until(lambda: (plugin.project / "ran").exists() is (canceller == "Stop"))
+
+
+def test_a_timeout_that_no_action_answers_is_told(plugin):
+    assert (
+        "timed out"
+        in rule(plugin, "sleep 9", 'timeout = "100ms"\npassed.deny = "x"').fire("PostToolUse").told
+    )
+
+
+def test_only_the_authors_tilde_is_expanded(plugin):
+    rule(plugin, 'echo "$@"', BOTH, arguments=["~/{{ command }}", "{{ command }}"])
+    assert plugin.bash("~/a", event="PostToolUse").context == f"passed {plugin.home}/~/a ~/a"

@@ -133,6 +133,7 @@ def test_templates(plugin, template, expected):
         ("login --password hunter2 -v", "login --password [redacted] -v"),
         ("curl -H 'Authorization: Bearer abcdef123' x", "curl -H 'Authorization: Bearer [redacted]' x"),
         ("psql postgres://me:pw@db/x", "psql postgres://me:[redacted]@db/x"),
+        ("mysql -u me -pS3cret db; mkdir -p a", "mysql -u me -p[redacted] db; mkdir -p a"),
         ("curl -u me:pw x", "curl -u me:[redacted] x"),
         ("echo ghp_" + "a" * 30, "echo [redacted]"),
         ('{"password": "a b"}', '{"password": [redacted]}'),

@@ -158,3 +158,16 @@ def test_odd_payloads_give_the_same_decision(plugin):
         result = plugin.run("PreToolUse", stdin=payload, env={"LC_ALL": locale})
         assert (result.decision, result.reason[:14]) == ("deny", "né git push é ")
         result.reason.encode()  # Half a surrogate pair would make the API refuse the next request.
+
+
+def test_exists_can_test_the_path_that_matched(plugin):
+    (plugin.project / "old.txt").touch()
+    rule = 'if.writes = "*.txt"\nif.exists = "{{ path }}"'
+    assert fires(plugin, rule, {"command": "touch new.txt old.txt"}, name="Bash")
+    assert not fires(plugin, rule, {"command": "cat old.txt > new.txt"}, name="Bash")
+    assert not fires(plugin, rule.replace("if.ex", "unless.ex"), {"file_path": "old.txt"}, name="Write")
+
+
+@pytest.mark.parametrize("line", ["make all", "CC=gcc make all", "/usr/bin/make 'all'", "sudo make all"])
+def test_a_regex_on_a_command_sees_it_plainly_too(plugin, line):
+    assert fires(plugin, "if.command = { regex = '^make all' }", {"command": line}, name="Bash")

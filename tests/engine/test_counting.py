@@ -40,6 +40,7 @@ exhausted.context = "seen {{ path | name }} {{ count }} times"
 """)
     assert plugin.bash("cat a.py").context == "first a.py"
     assert plugin.bash("cat a.py b.py").context == "seen a.py 2 times\nfirst b.py"
+    assert plugin.bash("cat c.py d.py").context == "first c.py\nfirst d.py"
 
 
 def test_a_stop_loop_is_bounded_and_the_person_is_told(plugin):
@@ -96,6 +97,12 @@ def test_a_failing_check_is_bounded_and_a_passing_one_resets_it(plugin):
 def test_the_rules_own_max_replaces_the_default_inside_it(plugin):
     plugin.rules('[[rule]]\non = "Stop"\nrun = ["false"]\nfailed.deny = "red"\nmax = 5')
     assert stops(plugin, 6) == [*["red"] * 5, ""]
+
+
+def test_typing_from_a_tool_event_is_bounded_by_turns(plugin):
+    plugin.rules('[[rule]]\non = "PostToolUse"\ntype = "go on"')
+    stopped = ["stopped after" in plugin.fire("PostToolUse", prompt_id=turn).told for turn in "aaaaabcd"]
+    assert stopped == [*[False] * 7, True]
 
 
 def test_subagents_are_counted_apart_and_internal_ones_skipped(plugin):

@@ -59,7 +59,7 @@ class StandIn:
 @contextlib.contextmanager
 def stand_in():
     # A short path, because a tmux socket's must fit in about 100 bytes.
-    with tempfile.TemporaryDirectory(prefix="hk") as scratch:
+    with tempfile.TemporaryDirectory(prefix="hk", ignore_cleanup_errors=True) as scratch:
         program = StandIn(Path(scratch))
         try:
             yield program

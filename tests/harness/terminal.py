@@ -3,6 +3,7 @@
 import contextlib
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 from hookkit.compiler.rules import load
@@ -67,7 +68,10 @@ class Terminal:
     def exit_reason(self):
         """Wait for the session to end, and return the reason that hookkit recorded."""
         self.until(self.pane.exited)
-        (reason,) = (entry["exit"] for entry in self.journal() if "exit" in entry)
+        log = [self.bundle, "log", "--all", "--json", "-n", "999"]
+        lines = subprocess.run(log, env=self.host.env, cwd="/", capture_output=True).stdout.splitlines()
+        (reason,) = (entry.get("reason", "") for entry in map(json.loads, lines) if "failed" in entry)
+        assert not any(reason in str(entry) for entry in self.journal() if reason)
         return reason
 
     def journal(self):
