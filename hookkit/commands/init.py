@@ -34,8 +34,8 @@ def _place(folder: str | None, scope: str | None) -> site.Site:
         raise HookkitError(f"{folder} is not a folder")
     if scope:
         return location.scope_site(scope, folder)
-    if folder is None and (own := location.own_rules()) and (found := site.of_rules(own)):
-        return found
+    if folder is None and (own := location.own_site()):
+        return own
     root = os.path.realpath(folder or ".")
     if root in (os.path.realpath(env.home()), os.path.realpath(env.host_config())):
         raise HookkitError(f"{root} cannot be a plugin; name a new folder, or use `--scope user`")
@@ -59,6 +59,7 @@ def install(place: site.Site) -> None:
     _tell_git(place)
     file = wire.rewired(place, loading.load(place.rules).rules)
     _report(file.save(), file.path, ", ".join(wire.summary(place, file)))
+    wire.require_loadable(file)
 
 
 def _report(changed: bool, path: str, note: str = "") -> None:

@@ -54,6 +54,13 @@ def own_rules() -> str | None:
     return None
 
 
+def own_site() -> Site | None:
+    from hookkit.plugin import site
+
+    own = own_rules()
+    return site.of_rules(own) if own else None
+
+
 def find_rules(path: str | None) -> str:
     """The absolute path of the rules in `path`; without one, this executable's, else the current folder's."""
     if path is None and (own := own_rules()):

@@ -14,6 +14,12 @@ if TYPE_CHECKING:
 _BOM = b"\xef\xbb\xbf"
 
 
+class Refusal(HookkitError):
+    def __init__(self, file: str, line: int, cause: str) -> None:
+        super().__init__(f"{file}:{line}: {cause}" if line else f"{file}: {cause}")
+        self.parts = file, line, cause
+
+
 class SettingsFile:
     """Change `data`, then `save()`. A missing or empty file reads as {}; one that does not parse raises."""
 
@@ -21,7 +27,7 @@ class SettingsFile:
         self.path = path
         stored = disk.content(path)
         self.exists = stored is not None
-        self._bom = _BOM if stored and stored.startswith(_BOM) else b""
+        self.bom = self._had_bom = (stored or b"").startswith(_BOM)
         try:
             text = (stored or b"").decode("utf-8-sig")
             self._text = text if text.strip() else "{}\n"
@@ -37,16 +43,16 @@ class SettingsFile:
         if not isinstance(self.data, dict):
             raise self.refusal("it must hold one JSON object, in { }")
 
-    def refusal(self, cause: str, line: int = 0) -> HookkitError:
-        return HookkitError(f"{disk.shown(self.path)}{f':{line}' if line else ''}: {cause}")
+    def refusal(self, cause: str, line: int = 0) -> Refusal:
+        return Refusal(disk.shown(self.path), line, cause)
 
     def changed(self) -> bool:
-        return bool(self.data != json.loads(self._text))
+        return self.bom != self._had_bom or self.data != json.loads(self._text)
 
     def encoded(self) -> bytes:
         from hookkit.plugin.json_text import rewritten
 
-        return self._bom + rewritten(self._text, self.data).encode("utf-8", "backslashreplace")
+        return _BOM * self.bom + rewritten(self._text, self.data).encode("utf-8", "backslashreplace")
 
     def save(self) -> bool:
         """Returns whether the file changed."""

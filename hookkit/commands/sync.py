@@ -10,11 +10,15 @@ from hookkit.plugin import disk, loading, site, wire
 def main(argv: list[str]) -> int:
     parser = parser_for("sync")
     location.add_path(parser)
-    place = site.required(location.named_rules(parser.parse_args(argv)))
+    synchronize(site.required(location.named_rules(parser.parse_args(argv))))
+    return 0
+
+
+def synchronize(place: site.Site) -> None:
     file = wire.rewired(place, loading.load(place.rules).rules)
     changed = file.save()
     events = ", ".join(wire.summary(place, file)) or "no events"
     print(f"{disk.shown(file.path)} {'now wires' if changed else 'already wires'} {events}")
-    if changed and not place.scope:
-        print("A running session needs /reload-plugins, or a restart, to see it.")
-    return 0
+    wire.require_loadable(file)
+    if changed:
+        print("Restart any running session, so that it has the new wiring.")

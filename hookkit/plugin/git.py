@@ -4,15 +4,39 @@ from __future__ import annotations
 
 import os
 
+from hookkit.errors import HookkitError
+
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # Set inside a git hook.
+_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
 
 def ask(folder: str, *arguments: str) -> str | None:
     """git's output; None if it fails or is not installed."""
     import subprocess
 
+    environment = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
+    command = ["git", "-C", folder, *arguments]
     try:
-        done = subprocess.run(
-            ["git", "-C", folder, *arguments], stdin=subprocess.DEVNULL, capture_output=True
-        )
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment)
     except OSError:
         return None
     return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def ignored(folder: str) -> set[str] | None:
+    """The absolute paths of what git ignores in `folder`. None without git."""
+    listed = ask(folder, *_LIST_IGNORED)
+    if listed is None and _in_repository(folder) and ask(folder, "rev-parse", "--git-dir") is None:
+        raise HookkitError(f"cannot learn what git ignores: `git status` must work in {folder}")
+    if listed is None or listed == "./\0":
+        # No repository, or one that ignores the whole folder: the folder's own .gitignore files still count.
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as scratch:
+            ask(scratch, "init", "--bare")
+            listed = ask(folder, f"--git-dir={scratch}", "--work-tree=.", *_LIST_IGNORED)
+    return None if listed is None else {f"{folder}/{name.rstrip('/')}" for name in listed.split("\0") if name}
+
+
+def _in_repository(folder: str) -> bool:
+    return os.path.exists(folder + "/.git") or (folder != "/" and _in_repository(os.path.dirname(folder)))

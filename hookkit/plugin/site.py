@@ -33,8 +33,9 @@ class Site:
         """The executable as the wiring names it, so that it is found on other machines too."""
         if not self.scope:
             return wiring.PLUGIN_COMMAND
-        if self.scope != "user":
-            return f'"$CLAUDE_PROJECT_DIR/.claude/{self.folder}/hookkit"'
+        if self.scope == "project":
+            return '"$CLAUDE_PROJECT_DIR/.claude/hookkit/hookkit"'
+        # Local settings also hold in subfolders and worktrees, where the project is another folder.
         home = env.home()
         start = "$HOME" if home != "/" and disk.inside(self.bundle, home) else ""
         rest = self.bundle[len(home) :] if start else self.bundle
@@ -45,7 +46,7 @@ class Site:
 
         project = os.path.dirname(self.root) if self.scope else self.root
         executable, rules = (os.path.relpath(path, project) for path in (self.bundle, self.rules))
-        if self.scope == "user":
+        if self.scope in ("user", "local"):
             executable = self.command()
             rules = executable.removesuffix('hookkit"') + 'rules.toml"'
         return resources.read("plugin/skill.md").replace("@HOOKKIT@", executable).replace("@RULES@", rules)

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import os
+
 from hookkit.commands.settings_file import SettingsFile
 from hookkit.compiler import wiring
+from hookkit.errors import HookkitError
+from hookkit.language.events import EVENTS
+from hookkit.plugin import neighbours
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +28,22 @@ def read(site: Site) -> SettingsFile:
     for event, groups in hooks.items():
         if not isinstance(groups, list):
             raise file.refusal(f"`hooks.{event}` must be a list")
+    if not site.scope:
+        _require_no_other_wiring(site)
     return file
+
+
+def _require_no_other_wiring(site: Site) -> None:
+    """A manifest can hold hooks, or name more files of them. Were we there too, rules could act twice."""
+    manifest = SettingsFile(site.manifest)
+    declared = manifest.data.get("hooks", [])
+    for entry in declared if isinstance(declared, list) else [declared]:
+        file = SettingsFile(os.path.join(site.root, entry)) if isinstance(entry, str) else manifest
+        table = entry if file is manifest else file.data
+        hooks = table.get("hooks", table) if isinstance(table, dict) else {}
+        wires_us = any(any(wiring.our_handlers(hooks, event)) for event in EVENTS)
+        if wires_us and os.path.realpath(file.path) != os.path.realpath(site.wiring):
+            raise file.refusal("this runs hookkit too; remove those entries, since hooks/hooks.json has them")
 
 
 def rewired(site: Site, rules: Sequence[Rule]) -> SettingsFile:
@@ -39,6 +59,8 @@ def rewired(site: Site, rules: Sequence[Rule]) -> SettingsFile:
         file.data["hooks"] = hooks
     elif before:
         del file.data["hooks"]
+    if not site.scope:
+        file.bom = False  # The host loads no hooks.json that has one.
     return file
 
 
@@ -54,6 +76,12 @@ def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list
             merged += ours
             ours = []
     return merged + ours
+
+
+def require_loadable(file: SettingsFile) -> None:
+    fatal = [str(file.refusal(text)) for is_fatal, text in neighbours.faults(file.data) if is_fatal]
+    if fatal:
+        raise HookkitError("\n".join(fatal))
 
 
 def summary(site: Site, file: SettingsFile) -> list[str]:

@@ -1,0 +1,176 @@
+"""`hookkit doctor`: whether this machine can run the rules, with a remedy for each problem."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from hookkit import __version__
+from hookkit.commands import location
+from hookkit.commands.options import parser_for
+from hookkit.commands.settings_file import SettingsFile
+from hookkit.compiler.blocks import action_names
+from hookkit.errors import HookkitError, describe
+from hookkit.language.words import KEYSTROKES
+from hookkit.lean import env, files, json, store
+from hookkit.lean.terminal import one_line, paint
+from hookkit.plugin import disk, git, site
+from hookkit.plugin.findings import Findings, counted
+
+_TESTED_HOST = "2.1.358"
+_STYLES = {"ok": "green", "warning": "yellow", "error": "red"}
+
+
+class Result(NamedTuple):
+    status: str
+    subject: str
+    text: str
+    remedy: str = ""
+
+
+def main(argv: list[str]) -> int:
+    parser = parser_for("doctor", "Exits with 1 if there is an error.")
+    location.add_path(parser)
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    options = parser.parse_args(argv)
+    found = _findings(location.named_rules(options) if options.path or options.rules else None)
+    results = [_python(), _host(), _tmux(found), *_folders(), *_settings(), *_rules(found)]
+    passed = all(result.status != "error" for result in results)
+    if options.json:
+        print(json.dumps({"ok": passed, "checks": [result._asdict() for result in results]}))
+    for status, subject, text, remedy in () if options.json else results:
+        print(f"{paint(status.ljust(7), _STYLES[status], sys.stdout)} {subject:<8} {one_line(text)}")
+        if remedy:
+            print(f"{'':17}{remedy}")
+    return 0 if passed else 1
+
+
+def _findings(rules_file: str | None) -> Findings | None:
+    try:
+        rules_file = rules_file or location.find_rules(None)
+    except HookkitError:
+        rules_file = site.of_scope("user", ".").rules
+        if not os.path.exists(rules_file):
+            return None
+    return Findings(rules_file)
+
+
+def _version(*command: str) -> str:
+    """The version number that a program prints; empty if it does not run."""
+    try:
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=15)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    found = re.search(r"\d+\.\d+[\w.]*", done.stdout.decode(errors="replace"))
+    return found[0] if found and not done.returncode else ""
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]
+
+
+def _python() -> Result:
+    return Result(
+        "ok", "python", f"{sys.version.split()[0]} at {sys.executable}, running hookkit {__version__}"
+    )
+
+
+def _host() -> Result:
+    version = _version("claude", "--version")
+    if not version:
+        return Result(
+            "warning", "claude", "`claude --version` does not run", "Install Claude Code, and put it on PATH."
+        )
+    if _numbers(version) < _numbers(_TESTED_HOST):
+        text = f"{version} may not know every event or `onFailure`; hookkit is tested with {_TESTED_HOST}"
+        return Result("warning", "claude", text, "Run `claude update`.")
+    return Result("ok", "claude", version)
+
+
+def _tmux(found: Findings | None) -> Result:
+    if version := _version("tmux", "-V"):
+        return Result("ok", "tmux", version)
+    rules = found.ruleset.rules if found and not found.ruleset.errors else []
+    used = {name for rule in rules for each in rule.by_event.values() for name in action_names(each["block"])}
+    if needed := [f"`{name}`" for name in KEYSTROKES if name in used]:
+        return Result("error", "tmux", f"not found, and the rules use {', '.join(needed)}", "Install tmux.")
+    return Result("ok", "tmux", "not found; only `type`, `keys`, `exit` and `hookkit auto` need it")
+
+
+def _folders() -> Iterator[Result]:
+    for subject, folder, variable, cost in (
+        ("cache", _cache_folder, "XDG_CACHE_HOME", "every call is slow"),
+        ("state", store.root, "XDG_STATE_HOME", "nothing is counted, stored or logged"),
+    ):
+        try:
+            yield Result("ok", subject, _writable(folder()))
+        except OSError as error:
+            remedy = f"Make the folder yours and writable, or set {variable} to one that is."
+            yield Result("error", subject, f"{describe(error)}, so {cost}", remedy)
+
+
+def _cache_folder() -> str:
+    base = env.get("XDG_CACHE_HOME") or ""
+    return (base if base.startswith("/") else env.home() + "/.cache") + "/hookkit"
+
+
+def _writable(folder: str) -> str:
+    files.make_folders(folder)
+    if os.stat(folder).st_uid != os.geteuid():
+        raise PermissionError(f"{folder} belongs to another user")
+    with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+        probe.write(b"?")
+    return folder
+
+
+def _settings() -> Iterator[Result]:
+    """The last of the three files that sets `disableAllHooks` decides."""
+    places = (site.of_scope("user", "."), *(site.Site(os.getcwd() + "/.claude", s) for s in site.SCOPES[1:]))
+    disabled_in = ""
+    for path in dict.fromkeys(place.wiring for place in places):
+        try:
+            data = SettingsFile(path).data
+        except (HookkitError, OSError) as error:
+            yield Result("error", "settings", describe(error), "Mend the file: its hooks may not be running.")
+        else:
+            if "disableAllHooks" in data:
+                disabled_in = disk.shown(path) if data["disableAllHooks"] else ""
+    if disabled_in:
+        yield Result("error", "settings", f"{disabled_in} turns every hook off", "Remove `disableAllHooks`.")
+    if off := env.get("HOOKKIT_OFF"):
+        yield Result("warning", "settings", f"HOOKKIT_OFF leaves out {off}", "Unset it to have those rules.")
+
+
+def _rules(found: Findings | None) -> Iterator[Result]:
+    if found is None:
+        remedy = "Run `hookkit init DIR` for a plugin, or `hookkit init --scope project`."
+        yield Result("warning", "rules", "none in this folder or in your user settings", remedy)
+        return
+    for status, problems in (("error", found.errors), ("warning", found.warnings)):
+        for problem in problems:
+            text, _, remedy = str(problem).partition("; run ")
+            yield Result(status, "rules", text, f"Run {remedy}." if remedy else "Edit that file.")
+    shown = disk.shown(found.ruleset.file)
+    if not found.site:
+        yield Result("warning", "rules", f"no hook reads {shown}", "Run `hookkit init` in its folder.")
+    elif not found.errors:
+        yield Result("ok", "rules", f"{shown}: {counted(len(found.ruleset.rules), 'rule')}, wired")
+        yield from _bundle(found.site)
+
+
+def _bundle(place: site.Site) -> Iterator[Result]:
+    version, shown = _version(place.bundle, "--version"), disk.shown(place.bundle)
+    if not version:
+        yield Result("error", "bundle", f"{shown} does not start", "Put Python 3.9 or later on PATH.")
+    elif _numbers(version) < _numbers(__version__):
+        yield Result("warning", "bundle", f"{shown} is the older {version}", f"Run {place.remedy('init')}.")
+    else:
+        yield Result("ok", "bundle", f"{shown} starts")
+    if (git.ask(place.root, "ls-files", "--stage", place.bundle) or "").startswith("100644"):
+        remedy = "Run `git add --chmod=+x` on it."
+        yield Result("error", "bundle", f"git has {shown} as not executable, so clones cannot run it", remedy)

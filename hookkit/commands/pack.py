@@ -1,0 +1,94 @@
+"""`hookkit pack`: check and test a plugin, then write the zip that `--plugin-url` loads."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hookkit.commands import examples, location
+from hookkit.commands.options import parser_for
+from hookkit.commands.settings_file import SettingsFile
+from hookkit.errors import HookkitError
+from hookkit.lean import files, json
+from hookkit.lean.terminal import one_line
+from hookkit.plugin import archive, disk, manifest, needs, site, wire
+from hookkit.plugin.contents import Contents
+from hookkit.plugin.findings import Findings, counted
+
+_NAMES_SHOWN = 8
+
+
+def main(argv: list[str]) -> int:
+    parser = parser_for("pack")
+    location.add_path(parser)
+    parser.add_argument("-o", "--output", metavar="ZIP", help="a file or a folder (default: ./NAME.zip)")
+    parser.add_argument("--bump", choices=manifest.PARTS, help="raise the version in plugin.json, and sync")
+    parser.add_argument("--json", action="store_true", help="print what was packed as JSON")
+    options = parser.parse_args(argv)
+    place = site.required(location.named_rules(options))
+    found = _checked(place)
+    described, wired = SettingsFile(place.manifest), wire.rewired(place, found.ruleset.rules)
+    if options.bump:
+        manifest.bump(described, options.bump)
+    output = _output(options.output, described.data["name"])
+    fresh = {site.MANIFEST: described.encoded(), "hooks/hooks.json": wired.encoded()}
+    contents = _contents(place, found, output)
+    data = archive.build(contents.packed, fresh)
+
+    disk.save(output, data)
+    if options.bump:  # A marketplace ships the folder and not the zip, so the folder must be right too.
+        wired.save()
+        described.save()
+    elif wired.changed():
+        print(f"The zip has fresh wiring. For the folder's own, run {place.remedy('sync')}.", file=sys.stderr)
+    names = sorted({*contents.packed, *fresh})
+    left_out = {name: why for name, why in contents.left_out.items() if name not in names}
+    about = {key: described.data.get(key) for key in ("name", "version")}
+    if options.json:
+        print(json.dumps({"zip": output, **about, "bytes": len(data), "files": names, "left_out": left_out}))
+    else:
+        _print_left_out(left_out)
+        title = " ".join(map(str, filter(None, about.values())))
+        print(f"wrote {disk.shown(output)}: {title}, {len(names)} files, {len(data) >> 10} KiB")
+    return 0
+
+
+def _checked(place: site.Site) -> Findings:
+    if place.scope:
+        raise HookkitError(f"these rules belong to {place.scope} settings; only a plugin can be packed")
+    if not os.path.exists(place.manifest):
+        raise HookkitError(f"there is no {disk.shown(place.manifest)}; run {place.remedy('init')}")
+    found = Findings(place.rules, as_synced=True)
+    found.report()
+    if found.errors:
+        raise HookkitError(f"nothing was packed: {counted(len(found.errors), 'error')}")
+    if failures := examples.failures(found.ruleset):
+        print(*failures, sep="\n", file=sys.stderr)
+        raise HookkitError(f"nothing was packed: {counted(len(failures), 'example')} failed")
+    return found
+
+
+def _output(given: str | None, name: str) -> str:
+    path = given or "."
+    if os.path.isdir(path) or path.endswith("/"):
+        path = os.path.join(path, name + ".zip")
+    if os.path.exists(path) and (not os.path.isfile(path) or files.read(path, 2) not in (b"", b"PK")):
+        raise HookkitError(f"{path} exists and is not a zip; choose another name with -o")
+    return os.path.realpath(path)
+
+
+def _contents(place: site.Site, found: Findings, output: str) -> Contents:
+    contents = Contents(os.path.realpath(place.root), output)
+    contents.packed[archive.BUNDLE] = place.bundle  # Even if git ignores it, or it is a link.
+    if unmet := needs.unmet(place, found.ruleset, contents):
+        raise HookkitError(
+            "\n".join(["nothing was packed: the zip would lack what the plugin needs", *unmet])
+        )
+    return contents
+
+
+def _print_left_out(left_out: dict[str, str]) -> None:
+    for reason in dict.fromkeys(left_out.values()):
+        names = [name for name, why in left_out.items() if why == reason]
+        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
+        print(one_line(f"left out ({reason}): {', '.join(names[:_NAMES_SHOWN])}{more}"))

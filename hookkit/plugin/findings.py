@@ -1,0 +1,102 @@
+"""Everything that `check` looks at. `pack` and `doctor` look at the same."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hookkit.commands.settings_file import Refusal, SettingsFile
+from hookkit.compiler import lint, wiring
+from hookkit.compiler.places import Problem
+from hookkit.compiler.rules import Ruleset
+from hookkit.lean.terminal import one_line, paint
+from hookkit.plugin import bundle, disk, loading, manifest, neighbours, site, wire
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+
+class Findings:
+    """With `as_synced`, the wiring is judged as `sync` would leave it."""
+
+    def __init__(self, rules_file: str, as_synced: bool = False) -> None:
+        self.ruleset = ruleset = Ruleset(rules_file)
+        self.site = site.of_rules(rules_file)
+        self.errors = [loading.located(error, ruleset) for error in ruleset.errors]
+        warnings = [] if ruleset.errors else lint.warnings(ruleset)
+        self.warnings = [loading.located(warning, ruleset) for warning in warnings]
+        if self.site:
+            self._check_bundle(self.site)
+            try:
+                self._check_plugin(self.site)
+                self._check_wiring(self.site, as_synced and not ruleset.errors)
+            except Refusal as refusal:
+                self.errors.append(Problem(*refusal.parts))
+
+    def _add(self, path: str, text: str, is_error: bool = True) -> None:
+        (self.errors if is_error else self.warnings).append(Problem(disk.shown(path), 0, one_line(text)))
+
+    def _check_bundle(self, place: site.Site) -> None:
+        data = disk.content(place.bundle)
+        if cause := "is missing" if data is None else bundle.damage(data):
+            self._add(place.bundle, f"the file {cause}; run {place.remedy('init')} from an intact copy")
+        elif not os.access(place.bundle, os.X_OK):
+            self._add(place.bundle, "the file is not executable; run `chmod +x` on it")
+
+    def _check_plugin(self, place: site.Site) -> None:
+        if place.scope:
+            return
+        file = SettingsFile(place.manifest)
+        for text in manifest.faults(file.data) if file.exists else ():
+            self._add(file.path, text)
+        above = place.root + "/rules.toml"
+        if os.path.exists(above) and os.path.realpath(above) != os.path.realpath(place.rules):
+            self._add(above, "the file is never read, because hooks/rules.toml comes first; keep one of them")
+
+    def _check_wiring(self, place: site.Site, as_synced: bool) -> None:
+        file = wire.rewired(place, self.ruleset.rules) if as_synced else wire.read(place)
+        for is_fatal, text in neighbours.faults(file.data):
+            self._add(file.path, text, is_fatal)
+        if self.ruleset.errors:
+            return
+        hooks, needs = file.data.get("hooks", {}), wiring.needs(self.ruleset.rules)
+        gaps = wiring.gaps(self.ruleset.rules, hooks, place.folder)
+        if file.bom and not place.scope:
+            gaps.append("the file starts with a byte order mark, so Claude Code does not load it")
+        for event in hooks:
+            for _, handler in wiring.our_handlers(hooks, event, place.folder):
+                gaps += _handler_faults(handler, event, place, event in needs and needs[event].blocks)
+                if event not in needs:
+                    self._add(file.path, f"no rule needs {event}; run {place.remedy('sync')}", False)
+        for gap in dict.fromkeys(gaps):
+            self._add(file.path, f"{gap}; run {place.remedy('sync')}")
+
+    def report(self) -> None:
+        for label, style, problems in (("error", "red", self.errors), ("warning", "yellow", self.warnings)):
+            for one in problems:
+                text = f"{paint(label, style, sys.stderr)}: {one.text}"
+                print(Problem(one.file, one.line, text), file=sys.stderr)
+
+
+def _handler_faults(handler: Any, event: str, place: site.Site, guards: bool) -> Iterator[str]:
+    command = str(handler.get("command"))
+    quoted = bool(handler.get("args")) or command.startswith('"')
+    if not quoted or _bare(" ".join([command, *map(str, handler.get("args", []))])) != _bare(
+        f"{place.command()} {event}"
+    ):
+        yield f"{event} runs {command}, and should run {place.command()}"
+    if guards and handler.get("onFailure") != "block":
+        yield f'{event} lacks "onFailure": "block", so a hook that fails lets the call through'
+    for key in ("async", "if", "once"):
+        if handler.get(key):
+            yield f"{event} has `{key}`, which keeps the rules from answering every call"
+
+
+def _bare(command: str) -> str:
+    return command.translate(dict.fromkeys(b'"{}'))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
