@@ -42,7 +42,8 @@ def main(argv: list[str]) -> int:
     elif wired.changed():
         print(f"The zip has fresh wiring. For the folder's own, run {place.remedy('sync')}.", file=sys.stderr)
     names = sorted({*contents.packed, *fresh})
-    left_out = {name: why for name, why in contents.left_out.items() if name not in names}
+    forced = {*fresh, archive.BUNDLE, *map(os.path.dirname, fresh)}
+    left_out = {name: why for name, why in contents.left_out.items() if name not in forced}
     about = {key: described.data.get(key) for key in ("name", "version")}
     if options.json:
         print(json.dumps({"zip": output, **about, "bytes": len(data), "files": names, "left_out": left_out}))

@@ -1,0 +1,53 @@
+import json
+import os
+
+import pytest
+
+from tests.harness.plugin import PYTHON
+
+
+@pytest.fixture
+def doctor(plugin):
+    """Runs with a PATH that holds Python and the given stubs, and nothing else."""
+    folder = plugin.home / "bin"
+    folder.mkdir()
+    os.symlink(PYTHON, folder / "python3")
+    plugin.rules('[[rule]]\non = "Stop"\nexit = true\n').run("sync")
+
+    def run(env=None, **stubs):
+        for name, output in stubs.items():
+            (folder / name).write_text(f"#!/bin/sh\necho '{output}'\n")
+            (folder / name).chmod(0o755)
+        result = plugin.run("doctor", "--json", env={"PATH": str(folder), **(env or {})})
+        problems = [one for one in json.loads(result.stdout)["checks"] if one["status"] != "ok"]
+        assert all(one["remedy"] for one in problems)
+        return result.status, {one["subject"]: one["text"] for one in problems}
+
+    return run
+
+
+def test_a_sound_machine(doctor):
+    assert doctor(claude="2.10.1 (Claude Code)", tmux="tmux 3.3a") == (0, {})
+
+
+def test_missing_programs(doctor):
+    assert doctor() == (
+        1,
+        {"claude": "`claude --version` does not run", "tmux": "not found, and the rules use `exit`"},
+    )
+
+
+def test_an_old_host_only_warns(doctor):
+    status, problems = doctor(claude="2.1.99 (Claude Code)", tmux="tmux 3.3a")
+    assert (status, problems["claude"][:6]) == (0, "2.1.99")
+
+
+def test_wiring_settings_and_folders(doctor, plugin):
+    plugin.write("hooks/hooks.json", "{}")
+    (plugin.project / ".claude").mkdir()
+    (plugin.project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    status, problems = doctor(env={"XDG_CACHE_HOME": "/dev/null/x"})
+    assert status == 1
+    assert "is not wired" in problems["rules"]
+    assert problems["settings"] == ".claude/settings.json turns every hook off"
+    assert "every call is slow" in problems["cache"]

@@ -1,0 +1,80 @@
+import json
+import subprocess
+
+import pytest
+
+THEIRS = (
+    '\ufeff{\r\n    "permissions": {"allow": ["Read", "caf\\u00e9 é"]},\r\n    "hooks": {\r\n'
+    '        "PreToolUse": [\r\n            {"hooks": [{"type": "command", "command": "x"}]}\r\n        ]\r\n'
+    '    },\r\n    "n": 1e3\r\n}'
+).encode()
+
+
+def places(plugin, scope):
+    root = (plugin.home if scope == "user" else plugin.project) / ".claude"
+    local = ".local" if scope == "local" else ""
+    root.mkdir(exist_ok=True)
+    return root / f"settings{local}.json", root / f"hookkit{local}"
+
+
+@pytest.mark.parametrize("scope", ["user", "project", "local"])
+def test_init_sync_check_and_uninstall(plugin, scope):
+    settings, folder = places(plugin, scope)
+    real = plugin.home / "dotfile.json"
+    real.write_bytes(THEIRS)
+    real.chmod(0o640)
+    settings.symlink_to(real)
+    own = {"executable": folder / "hookkit"}
+    for _ in range(2):
+        assert plugin.run("init", "--scope", scope).status == 0
+    theirs, ours = json.loads(real.read_bytes())["hooks"]["PreToolUse"]
+    assert theirs["hooks"][0]["command"] == "x"
+    payload = json.dumps(plugin.payload("PreToolUse", tool_input={"command": "git push -f"}))
+    assert plugin.run("-c", ours["hooks"][0]["command"], executable="sh", stdin=payload).decision == "deny"
+
+    rules = '[[rule]]\non = "SessionStart"\ncontext = "hi"\n'
+    (folder / "rules.toml").write_text(rules)
+    assert "SessionStart is not wired" in plugin.run("check", **own).stderr
+    assert plugin.run("sync", **own).status == 0
+    assert plugin.run("check", "--strict", **own).status == 0
+
+    assert plugin.run("uninstall", **own).status == 0
+    assert (real.read_bytes(), real.stat().st_mode & 0o777, settings.is_symlink()) == (THEIRS, 0o640, True)
+    assert (folder / "rules.toml").read_text() == rules
+    assert not (folder.parent / "skills").exists()
+
+
+@pytest.mark.parametrize("command", ["init", "uninstall"])
+def test_settings_that_do_not_parse_are_untouched(plugin, command):
+    settings, folder = places(plugin, "project")
+    settings.write_text("{\n// mine\n}")
+    result = plugin.run(command, "--scope", "project")
+    assert result.status == 1
+    assert ".claude/settings.json:2: not valid JSON" in result.stderr
+    assert (settings.read_text(), folder.exists()) == ("{\n// mine\n}", False)
+
+
+def test_the_local_scope_stays_out_of_git(plugin):
+    plugin.run("init", "-q", executable="git")
+    assert plugin.run("init", "--scope", "local").status == 0
+    assert plugin.run("status", "--porcelain", executable="git").silent
+
+
+def test_a_config_folder_with_an_odd_name(plugin):
+    config = plugin.project / 'a "b" $c `d` é'
+    assert plugin.run("init", "--scope", "user", env={"CLAUDE_CONFIG_DIR": str(config)}).status == 0
+    command = json.loads((config / "settings.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0][
+        "command"
+    ]
+    payload = json.dumps(plugin.payload("PreToolUse", tool_input={"command": "git push -f"}))
+    done = subprocess.run(command, shell=True, input=payload, env=plugin.env, text=True, capture_output=True)
+    assert '"deny"' in done.stdout
+    assert plugin.run("check", executable=config / "hookkit/hookkit").status == 0
+
+
+def test_uninstall_does_not_guess(plugin):
+    for scope in ("project", "local"):
+        plugin.run("init", "--scope", scope)
+    assert "say which settings" in plugin.run("uninstall").stderr
+    plugin.run("uninstall", "--scope", "local")
+    assert "took hookkit out of .claude/settings.json" in plugin.run("uninstall").stdout

@@ -1,0 +1,21 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+
+from tests.harness.plugin import ROOT
+
+
+def test_the_bundle_is_small_and_pure(bundle):
+    names = zipfile.ZipFile(bundle).namelist()
+    assert bundle.stat().st_size < 400 * 1024
+    assert [name for name in names if name.endswith((".so", ".pyc", ".pyd"))] == []
+    assert {"site-packages/tomli/__init__.py", "site-packages/jsonpath_ng/__init__.py"} <= set(names)
+
+
+def test_the_same_sources_give_the_same_bytes_in_any_folder(bundle, tmp_path):
+    shutil.copytree(ROOT / "hookkit", tmp_path / "hookkit", copy_function=shutil.copyfile)
+    for name in ("build.py", "rules.toml", "LICENSE"):
+        shutil.copyfile(ROOT / name, tmp_path / name)
+    subprocess.run([sys.executable, tmp_path / "build.py"], check=True, capture_output=True, umask=0o077)
+    assert (tmp_path / "dist/hookkit").read_bytes() == bundle.read_bytes()
