@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from hookkit.compiler import wiring
 from hookkit.errors import HookkitError
@@ -26,8 +27,9 @@ class Site:
         self.wiring = f"{root}/{wiring.SETTINGS_FILES.get(self.folder, 'hooks/hooks.json')}"
         near = f"{root}/{self.folder}/rules.toml"
         self.rules = near if scope or os.path.exists(near) else f"{root}/rules.toml"
+        self.skill_name = f"hookkit-{scope}-rules" if scope else "hookkit-rules"  # Or one would hide another.
         # In a plugin it is a project skill: the host loads it for the author, and not for the users.
-        self.skill = f"{root}/{'' if scope else '.claude/'}skills/hookkit-rules/SKILL.md"
+        self.skill = f"{root}/{'' if scope else '.claude/'}skills/{self.skill_name}/SKILL.md"
 
     def command(self) -> str:
         """The executable as the wiring names it, so that it is found on other machines too."""
@@ -49,7 +51,9 @@ class Site:
         if self.scope in ("user", "local"):
             executable = self.command()
             rules = executable.removesuffix('hookkit"') + 'rules.toml"'
-        return resources.read("plugin/skill.md").replace("@HOOKKIT@", executable).replace("@RULES@", rules)
+        owner = f"the {self.scope} settings" if self.scope else "this plugin"
+        blanks = {"NAME": self.skill_name, "OWNER": owner, "HOOKKIT": executable, "RULES": rules}
+        return re.sub("@([A-Z]+)@", lambda blank: blanks[blank[1]], resources.read("plugin/skill.md"))
 
     def remedy(self, command: str) -> str:
         """The command line that runs `init`, `sync` or the like here, in backticks."""
@@ -80,7 +84,7 @@ def of_rules(rules_file: str) -> Site | None:
         in_project = os.path.basename(above) == ".claude" and above != os.path.realpath(
             env.home() + "/.claude"
         )
-        if in_project or os.path.exists(folder + "/hookkit"):
+        if in_project or os.path.isfile(folder + "/hookkit"):
             sites.append(Site(above, "local" if name != "hookkit" else "project" if in_project else "user"))
     elif name == "hooks" and not is_plugin:
         sites.append(Site(above))

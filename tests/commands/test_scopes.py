@@ -78,3 +78,10 @@ def test_uninstall_does_not_guess(plugin):
     assert "say which settings" in plugin.run("uninstall").stderr
     plugin.run("uninstall", "--scope", "local")
     assert "took hookkit out of .claude/settings.json" in plugin.run("uninstall").stdout
+
+
+def test_a_folder_that_is_merely_called_hookkit_is_no_scope(plugin):
+    (plugin.project / "hookkit/hookkit").mkdir(parents=True)
+    (plugin.project / "hookkit/rules.toml").write_text('[[rule]]\non = "Stop"\ntell = "x"\n')
+    assert "no hook reads" in plugin.run("sync", "hookkit").stderr
+    assert not (plugin.project / "settings.json").exists()
