@@ -268,3 +268,30 @@ def test_a_prompt_typed_by_another_rule_cancels_the_exit(ui, api):
     with ui.session():
         assert ui.exit_reason().startswith("API error")
     assert ui.told("one more thing") == [False, True]
+
+
+def test_an_interrupted_turn_ends_the_session(ui, api):
+    api.add(Text("Late.", delay=120))
+    ui.rules(preset_with({'"10m"': '"1s"'}))
+    with ui.session() as pane:
+        ui.until_requests(1)
+        pane.keys("Escape")
+        assert ui.exit_reason().startswith("the turn was interrupted")
+
+
+@pytest.mark.parametrize(
+    ("actions", "reason"),
+    [
+        ('type = "/clear"', "the session was cleared, and no prompt followed in a minute"),
+        ('type = "/clear"\nexit = true', ""),
+        ('type = ["/clear", "go on"]', ""),
+    ],
+    ids=["alone", "with-exit", "with-a-prompt"],
+)
+def test_a_typed_clear_does_not_leave_the_session_idle(ui, api, actions, reason):
+    api.add(Text("READY"))
+    rule = f'[[rule]]\non = "Stop"\nif.last_assistant_message = "READY"\n{actions}'
+    ui.rules(preset_with({'wait = "1m"': 'wait = "1s"'}) + rule)
+    with ui.session():
+        assert ui.exit_reason() == reason
+    assert len(api.main) == 1 + ("go on" in actions)
