@@ -133,6 +133,24 @@ def test_the_cache_warning_is_cancelled_by_a_turn_and_then_fires(host, api, star
         assert notified()[1].startswith("canberra-gtk-play")
 
 
+def test_the_cache_warning_is_dropped_after_a_compaction(host, api, start, notified):
+    host.env["ENABLE_PROMPT_CACHING_1H"] = "1"
+    rules = host.root / "handoff" / "rules.toml"
+    gate = host.root / "gate"  # Holds the verdict back, however long the compaction takes.
+    held = json.dumps(["sh", "-c", f"until [ -e {gate} ]; do sleep 0.1; done"])
+    rules.write_text(rules.read_text().replace('["true"]', held))
+    journal = host.root / ".local/state/hookkit/rules/handoff/journal.jsonl"
+    with start() as pane:
+        turn(pane, api, "One.")
+        pane.submit("/compact")
+        assert wait_until(lambda: "compact_boundary" in host.transcripts()[0].read_text(), 60)
+        gate.touch()
+        assert wait_until(lambda: "background run ended" in journal.read_text(), 60)
+        assert not wait_until(notified, 2)
+        turn(pane, api, "Two.")
+        assert wait_until(notified, 40)
+
+
 def test_a_five_minute_cache_gets_no_warning(api, start, notified):
     with start() as pane:
         turn(pane, api, "One.")
