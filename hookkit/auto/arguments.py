@@ -43,7 +43,7 @@ class Arguments:
         self.own: list[str] = []
         self.host: list[str] = []
         self.words: list[str] = []
-        self.names_session = False
+        self._names: set[str] = set()
         self._open = ""  # The option whose last value may be the prompt instead.
         rest = list(argv)
         while rest:
@@ -65,13 +65,20 @@ class Arguments:
             rest[:0] = [name, "-" + argument[2:]]  # Letters that were run together.
             return
         values = [] if name != argument else _take_values(name, rest, fewest, most)
-        self.names_session |= name in _NAMES_SESSION
+        self._names.add(name)
         if name in _OWN:
             self.own.append("=".join([argument, *values]))
         elif name not in ("-p", "--print"):
             self.host += [argument, *values]
         if not rest and len(values) > fewest:
             self._open = name
+
+    @property
+    def names_session(self) -> bool:
+        return self.has(*_NAMES_SESSION)
+
+    def has(self, *options: str) -> bool:
+        return not self._names.isdisjoint(options)
 
     @property
     def lacks_prompt(self) -> bool:

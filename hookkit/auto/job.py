@@ -36,8 +36,9 @@ class Job:
         _program("tmux")
         self._claude = _program("claude")
         temp = os.path.abspath(tempfile.gettempdir())
-        is_short = len(os.fsencode(temp)) <= _LONGEST_TEMP
-        self._folder = tempfile.mkdtemp(prefix="hookkit-auto-", dir=temp if is_short else "/tmp")
+        # The host reads its arguments as UTF-8.
+        is_usable = len(os.fsencode(temp)) <= _LONGEST_TEMP and temp.isprintable()
+        self._folder = tempfile.mkdtemp(prefix="hookkit-auto-", dir=temp if is_usable else "/tmp")
 
     def __enter__(self) -> Job:
         return self
@@ -52,12 +53,17 @@ class Job:
         files.replace(stdin, piped)
         files.replace(stderr, b"")
         self._progress = Progress(events)
-        fresh = [] if arguments.names_session else ["--session-id", str(uuid.uuid4())]
+        ours = [] if arguments.names_session else ["--session-id", str(uuid.uuid4())]
+        self._debug_file = self._folder + "/debug"
+        if arguments.has("--plugin-dir", "--plugin-url") and not arguments.has(
+            "-d", "--debug", "--debug-file"
+        ):
+            ours += ["--debug-file", self._debug_file]
         env = {**os.environ, supervisor.VARIABLE: events}
         # From a calling session, it would make this one pass for `claude -p`, which takes no keys.
         if env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"):
             del env["CLAUDE_CODE_ENTRYPOINT"]
-        argv = [self._claude, "--plugin-dir", root, *fresh, *map(self._reachable, arguments.host), *last]
+        argv = [self._claude, "--plugin-dir", root, *ours, *map(self._reachable, arguments.host), *last]
         self._launch = places.Launch(argv, env, stdin, stderr)
 
     def _reachable(self, argument: str) -> str:
@@ -75,7 +81,8 @@ class Job:
             try:
                 place.start(self._launch)
                 afterwards.enter_context(_if_killed(place.close, self.__exit__))
-                ending = self._watch(place, Stalls(place, self._progress, began, accepted), timeout)
+                stalls = Stalls(place, self._progress, began, accepted, self._debug_file)
+                ending = self._watch(place, stalls, timeout)
             finally:
                 place.close()
         with contextlib.suppress(OSError):
@@ -107,6 +114,7 @@ class Job:
                 return Ending(TIMED_OUT, f"timed out after {timeout:g} s")
             polls += 1
             with contextlib.suppress(HookkitError, OSError):  # The host may be going at this moment.
+                place.note_children()
                 if polls % _POLLS_PER_CHECK == 0 and (ending := stalls.check()):
                     return ending
 

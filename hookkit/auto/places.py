@@ -14,13 +14,14 @@ import termios
 import time
 from typing import NamedTuple
 
-from hookkit.effects.processes import end_tree
+from hookkit.effects import processes
 from hookkit.errors import HookkitError
 from hookkit.host import tmux
 from hookkit.lean import files, store
 
 _GRACE = 3.0  # For the host to write its transcript and run its SessionEnd hooks.
 _REMINDER = 0.2
+_CENSUS = 1.0
 _UNKNOWN = -1
 _CLEAR = b"\x1b[H\x1b[2J"  # tmux keeps what was there in the pane's history.
 _MAIN_SCREEN = b"\x1b[?1049l"
@@ -47,6 +48,8 @@ class Place:
     pid = 0
     status: int | None = None  # The host's, once it has exited.
     last_screen = ""
+    _children: frozenset[int] = frozenset()
+    _counted = 0.0
 
     def start(self, launch: Launch) -> None:
         raise NotImplementedError
@@ -54,10 +57,20 @@ class Place:
     def poll(self) -> None:
         raise NotImplementedError
 
+    def note_children(self) -> None:
+        """A host that is killed leaves its commands running, with no parent to find them by."""
+        if time.monotonic() > self._counted + _CENSUS:
+            self._counted = time.monotonic()
+            if self.pid in (family := processes._family({self.pid}, self.pid)):
+                self._children = frozenset(family - {self.pid})
+
     def close(self) -> None:
         """Leave nothing running. A forked copy of this process may be the one to call it."""
         if self.pid and self.status is None:
-            end_tree(self.pid, grace=_GRACE)
+            processes.end_tree(self.pid, grace=_GRACE)
+        elif self.status:
+            for child in self._children:
+                processes.end_tree(child)
 
 
 class CallersPane(Place):

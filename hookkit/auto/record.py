@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from datetime import datetime, timezone
 
-from hookkit.host import long_rows, rows, steps, transcripts
+from hookkit.host import rows, steps, transcripts
 from hookkit.host.summary import Summary
 
 
 class Record:
     def __init__(self, paths: Sequence[str] = (), began: float = 0) -> None:
         written = list(filter(os.path.exists, paths))
-        starts = ((path, first_prompt(path, began)) for path in written)
+        starts = ((path, transcripts.first_prompt(path, began)) for path in written)
         self._parts = [(path, start) for path, start in starts if start is not None]
         summaries = [Summary(*part) for part in self._parts]
         self.session_id = transcripts.session_id(written[-1]) if written else None
@@ -25,14 +24,3 @@ class Record:
     def steps(self) -> Iterator[steps.Step]:
         for part in self._parts:
             yield from steps.read(*part)
-
-
-def first_prompt(path: str, since: float) -> int | None:
-    """The offset of the first prompt from that time on. A fork's copied rows keep their times."""
-    stamp = datetime.fromtimestamp(since, timezone.utc).isoformat(timespec="milliseconds")[:23]
-    with rows.open_file(path) as file:
-        for start, end, head, _ in rows.lines(file, 0):
-            row = long_rows.decode(file, start, end, head) if rows.kind(head) == b"user" else {}
-            if rows.string(row.get("timestamp")) >= stamp:
-                return start
-    return None

@@ -9,7 +9,7 @@ import sys
 
 from hookkit.auto.ending import Ending
 from hookkit.auto.record import Record
-from hookkit.commands.step_formats import printable, write_markdown
+from hookkit.host.step_formats import printable, write_markdown
 from hookkit.lean import files, json
 from hookkit.lean.terminal import one_line
 

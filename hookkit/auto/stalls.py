@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import time
 
-from hookkit.auto import record
 from hookkit.auto.ending import FAILED, NOT_STARTED, Ending
 from hookkit.auto.places import Place
 from hookkit.auto.progress import Progress
-from hookkit.commands.step_formats import printable
-from hookkit.host import rows, terminal, transcripts
+from hookkit.engine.values import as_truth
+from hookkit.host import terminal, transcripts
+from hookkit.host.step_formats import printable
 
 # How many seconds each state must last.
 _KNOWN_DIALOG = 0.4
+_COMMAND_DONE = 1.0
 _KEY_EFFECT = 3.0
 _OTHER_DIALOG = 4.0
 _NO_TURN = 8.0
@@ -35,19 +36,26 @@ _NO_HOOKS = (
 
 
 class Stalls:
-    def __init__(self, place: Place, progress: Progress, began: float, accepted: list[str]) -> None:
+    def __init__(
+        self, place: Place, progress: Progress, began: float, accepted: list[str], debug_file: str
+    ) -> None:
         self._place = place
         self._progress = progress
         self._began = began
         self._accepted = accepted
+        self._debug_file = debug_file
+        self._is_starting = True
         self._state: object = None
         self._since = self._started = time.monotonic()
 
     def check(self) -> Ending | None:
         """Raises HookkitError if tmux does not answer."""
         progress = self._progress
-        note = terminal.record(progress.host or self._place.pid)
-        if not progress.host and (ending := self._without_plugin(rows.string(note.get("sessionId")))):
+        if self._is_starting and (cause := terminal.plugin_failure(self._debug_file)):
+            return Ending(NOT_STARTED, f"a plugin did not load, so mend it or leave it out: {cause[:500]}")
+        self._is_starting = not progress.last
+        status = terminal.Status(progress.host or self._place.pid)
+        if not progress.host and (ending := self._without_plugin(status.session_id)):
             return ending
         if not progress.last:
             screen = terminal.look(self._place.pane)
@@ -55,9 +63,13 @@ class Stalls:
                 return self._startup_dialog(dialog, screen)
             if screen.is_known and not screen.has_box:
                 return self._after(_OTHER_DIALOG, NOT_STARTED, "Claude Code opened a dialog, not a turn")
-        if note.get("status") == "idle" and self._lacks_turn_end():
+        if status.is_idle and not progress.last and self._has_run_command():
+            return self._after(_COMMAND_DONE, FAILED, "the prompt is a /command that starts no turn")
+        if status.is_idle and self._lacks_turn_end():
             return self._after(_NO_TURN, FAILED, "the prompt did not lead to a finished turn")
-        if note.get("status") == "waiting" and self._is_alone():
+        if status.is_idle and progress.last == "Interrupt" and self._is_alone():
+            return self._after(_NO_TURN, FAILED, "the turn was interrupted, and nobody is attached")
+        if status.has_dialog and self._is_alone():
             return self._after(_UNANSWERED, FAILED, "a dialog is open, and nobody is here to answer it")
         self._held(None)
         return None
@@ -66,7 +78,7 @@ class Stalls:
         if time.monotonic() - self._started > _NO_PLUGIN:
             return self._with_screen(NOT_STARTED, f"no session began within {_NO_PLUGIN:g} s")
         # The host records a prompt only after its SessionStart hooks have run.
-        if (path := transcripts.find(session)) and record.first_prompt(path, self._began) is not None:
+        if (path := transcripts.find(session)) and transcripts.first_prompt(path, self._began) is not None:
             self._progress.update()
             if not self._progress.host:
                 self._progress.transcripts.append(path)
@@ -86,13 +98,17 @@ class Stalls:
         choice = f"; {_BY_HAND}, or pass `--accept {dialog.name}`" if dialog.accept else ""
         return Ending(NOT_STARTED, f"Claude Code {_COMPLAINTS[dialog.name]}{choice}")
 
+    def _has_run_command(self) -> bool:
+        written = filter(os.path.exists, self._progress.transcripts)
+        return any(transcripts.has_run_command(path, self._began) for path in written)
+
     def _lacks_turn_end(self) -> bool:
         """Without one, nothing will exit. Past the first turn, the prompt may have been a person's."""
         progress = self._progress
         return not progress.has_ended_turn or (progress.last == "UserPromptSubmit" and self._is_alone())
 
     def _is_alone(self) -> bool:
-        is_reachable = os.environ.get("CLAUDE_AUTO_QUESTIONS_OK", "").lower() not in ("", "0", "false")
+        is_reachable = as_truth(os.environ.get("CLAUDE_AUTO_QUESTIONS_OK"))
         return not is_reachable and self._place.pane.value("session_attached") == "0"
 
     def _after(self, seconds: float, status: int, cause: str) -> Ending | None:

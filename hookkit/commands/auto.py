@@ -17,8 +17,8 @@ from hookkit.auto.job import Job
 from hookkit.auto.record import Record
 from hookkit.commands.location import find_rules
 from hookkit.commands.options import parser_for
-from hookkit.commands.step_formats import printable, write_markdown
 from hookkit.errors import HookkitError, describe
+from hookkit.host.step_formats import printable, write_markdown
 from hookkit.host.terminal import STARTUP_DIALOGS
 from hookkit.lean import durations
 

@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import sys
 
-from hookkit.commands import step_formats
 from hookkit.commands.options import parser_for
 from hookkit.errors import HookkitError
-from hookkit.host import steps, transcripts
+from hookkit.host import step_formats, steps, transcripts
 
 
 def main(argv: list[str]) -> int:

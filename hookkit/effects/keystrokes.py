@@ -1,6 +1,7 @@
 """`type`, `keys` and `exit`: keystrokes for the session's own pane, once its turn is over.
 
-Enter is pressed only after the screen has shown what it will act on.
+Enter is pressed only after the screen has shown what it will act on. While the box holds text, the host
+gives Enter to the box, even if a dialog has opened meanwhile.
 """
 
 from __future__ import annotations
@@ -156,12 +157,14 @@ class _Typist:
             self._watch(lambda _: self._session.id != session_id)
 
     def _key(self, key: str, in_mid_entry: bool) -> None:
-        if in_mid_entry:
-            self._wait_for_rest(_KEY_GAP)
-        else:
-            self._stash_draft(self._wait_for_rest())
+        """A dialog that opens over an empty box takes the next key, and moves the cursor."""
+        while True:
+            screen = self._wait_for_rest(_KEY_GAP if in_mid_entry else _SETTLE)
+            if not in_mid_entry and self._stash_draft(screen):
+                screen = terminal.look(self._pane)
+            if screen.has_prompt and self._pane.press(key, screen.cursor):
+                break
         self._committed = True
-        self._pane.press(key)
         time.sleep(_KEY_GAP)
 
     def _exit(self) -> None:
@@ -190,8 +193,8 @@ class _Typist:
         self._pane.press(terminal.SUBMIT)
         deadline = time.monotonic() + _PATIENCE
         while not process.is_gone() and time.monotonic() < deadline:
-            if terminal.look(self._pane).asks_to_exit:
-                self._pane.press(terminal.SUBMIT)
+            screen = terminal.look(self._pane)
+            if screen.asks_to_exit and self._pane.press(terminal.SUBMIT, screen.cursor):
                 time.sleep(_SETTLE)
             time.sleep(_POLL)
 

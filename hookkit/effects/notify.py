@@ -37,7 +37,9 @@ _PLAYERS = (["canberra-gtk-play", "-i", "message"], ["pw-play", _SOUND], ["papla
 
 def notify(text: str, title: str) -> None:
     """Raises HookkitError if there is no way to reach the person."""
-    text, title = without_controls(text)[:_LONGEST], one_line(title)[:_LONGEST] or "hookkit"
+    # Half of a surrogate pair cannot be an argument.
+    text = without_controls(text)[:_LONGEST].encode("utf-8", "replace").decode()
+    title = one_line(title)[:_LONGEST] or "hookkit"
     if not any(way(text, title) for way in (_macos, _wsl, _linux, _terminal)):
         raise HookkitError(
             "no way to notify: this session has no terminal, and osascript, powershell.exe "

@@ -11,7 +11,6 @@ class Summary:
     def __init__(self, path: str, start: int = 0) -> None:
         self.answer = ""  # The model's last words.
         self.error = ""  # The API error's message, if no reply came after it.
-        self.error_kind = ""  # As in StopFailure: `rate_limit`, `authentication_failed`...
         self.turns = 0  # Replies from the model.
         self.usage = dict.fromkeys(rows.TOKEN_COUNTS, 0)
         self._reply = self._answered_in = ""
@@ -22,9 +21,9 @@ class Summary:
     def _take(self, row: rows.Row) -> None:
         text = "".join(steps.Step("claude", row, steps.parts_of(rows.content(row))).text())
         if row.get("isApiErrorMessage"):
-            self.error, self.error_kind = text or "API error", rows.string(row.get("error"))
+            self.error = text or "API error"
         elif row.get("type") == "assistant" and not steps.is_synthetic(row):
-            self.error = self.error_kind = ""
+            self.error = ""
             self._count(rows.table(row.get("message")))
             if text:
                 continues = self._reply and self._reply == self._answered_in

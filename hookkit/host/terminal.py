@@ -32,6 +32,10 @@ _ATTACHMENT = re.compile(r"\[\s*(?:Pasted\s+text|Image)\s+#[^\]]*\]")
 _OTHER_VIEWS = re.compile(r"(?i)(?:enter|esc|↓|ctrl\+o) to |detailed transcript")
 _SUBAGENT_VIEW = "◯ main"
 _NOT_PROMPTS = ("<command-name>", "<local-command-", "<bash-", "[Request interrupted")
+_PLUGIN_FAILED = re.compile(
+    r"(?:inline\[\d+\]|@inline) - error type: (?:path-not-found|generic-error|hook-load-failed)\n"
+    r"(?s:.*?)Plugin loading errors: (.*)\n"
+)
 
 # `accept` is the label of the choice that agrees, where a key press is all that it takes.
 Dialog = namedtuple("Dialog", "name sign accept")
@@ -54,7 +58,7 @@ class Screen:
     def __init__(self, capture: str, cursor: tuple[int, int] = (0, 0)) -> None:
         self._styled = capture.split("\n")
         self._rows = [_STYLE.sub("", row) for row in self._styled]
-        self._cursor_column, self._cursor_row = cursor
+        self._cursor_column, self._cursor_row = self.cursor = cursor
         self._box = self._find_box()
 
     def _find_box(self) -> range:
@@ -150,12 +154,29 @@ def look(pane: tmux.Pane) -> Screen:
     return Screen(*pane.capture())
 
 
-def record(pid: int | str | None) -> rows.Row:
-    """A host's own note of its state. Empty while it is being rewritten, or if there is none."""
+def plugin_failure(debug_file: str) -> str:
+    """Why a plugin from the command line did not load. The host says so nowhere but in its debug log."""
     try:
-        return rows.decode(files.read(f"{env.host_config()}/sessions/{pid}.json"))
+        found = _PLUGIN_FAILED.search(files.read(debug_file, 1 << 20).decode("utf-8", "replace"))
     except OSError:
-        return {}
+        return ""
+    return found[1] if found else ""
+
+
+class Status:
+    """A host's own note of its state. Nothing holds while it is being rewritten, or if there is none."""
+
+    def __init__(self, pid: int | str | None) -> None:
+        try:
+            note = rows.decode(files.read(f"{env.host_config()}/sessions/{pid}.json"))
+        except OSError:
+            note = {}
+        state = note.get("status")
+        self.session_id = rows.string(note.get("sessionId"))
+        self.is_known = bool(state)
+        self.is_idle = state == "idle"  # No turn, background shell or subagent is running.
+        self.has_dialog = state == "waiting"
+        self.rest_mark = f"{state} {note.get('statusUpdatedAt')}" if state in ("idle", "shell") else None
 
 
 class Session:
@@ -176,22 +197,18 @@ class Session:
         self._first_id = session_id
         self._transcripts = paths.parent(transcript)
 
-    def _record(self) -> rows.Row:
-        return record(process.pid())
-
     @property
     def id(self) -> str:
         """The session id, which changes at `/clear`."""
-        return rows.string(self._record().get("sessionId")) or self._first_id
+        return Status(process.pid()).session_id or self._first_id
 
     def rest(self) -> str | None:
         """None during a turn or a dialog. Otherwise a mark that changes if a turn comes and goes."""
-        record = self._record()
-        status = record.get("status")
-        if status in ("idle", "shell"):
-            return f"{status} {record.get('statusUpdatedAt')}"
+        status = Status(process.pid())
+        if status.rest_mark:
+            return status.rest_mark
         transcript = f"{self._transcripts}/{self.id}.jsonl"
-        if status == "waiting" or (status and not files.exists(transcript)):
+        if status.has_dialog or (status.is_known and not files.exists(transcript)):
             return None
         return _last_turn_end(transcript)  # A background subagent keeps the status `busy` between turns.
 

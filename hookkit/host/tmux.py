@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 
@@ -67,10 +68,14 @@ class Pane:
         paste = self._command("paste-buffer", "-p", "-d", "-b", buffer)
         self.server.run(["load-buffer", "-b", buffer, "-"], self._leave_modes(), paste, stdin=text)
 
-    def press(self, key: str) -> None:
+    def press(self, key: str, cursor: tuple[int, int] | None = None) -> bool:
+        """False if the cursor has left `cursor`, and nothing was sent. tmux checks and sends in one step."""
         send = self._command("send-keys", "--", key)
+        if cursor:
+            is_there = f"#{{==:#{{cursor_x}} #{{cursor_y}},{cursor[0]} {cursor[1]}}}"
+            send = self._command("if-shell", "-F", is_there, shlex.join(send), "display-message -p moved")
         commands = self._unsynchronized(send) if self.value("pane_synchronized") == "1" else [send]
-        self.server.run(self._leave_modes(), *commands)
+        return not self.server.run(self._leave_modes(), *commands)
 
     def show_if_watched(self, message: str) -> None:
         """Put `message` on the status line of whoever is attached, if anyone is."""

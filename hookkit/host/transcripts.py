@@ -1,15 +1,20 @@
-"""Where the host keeps the transcript of each session."""
+"""Where the host keeps the transcript of each session, and where in it a run began."""
 
 from __future__ import annotations
 
 import glob
 import os
 import re
+import unicodedata
+from collections.abc import Iterator
+from datetime import datetime, timezone
 
 from hookkit.errors import HookkitError
+from hookkit.host import long_rows, rows
 from hookkit.lean import env, files
 
 _LONGEST_NAME = 200  # The host cuts a longer folder name here, and adds a hash.
+_COMMAND_ENDS = ("<local-command-std", "Unknown command: ")
 
 
 def find(session: str) -> str | None:
@@ -27,12 +32,24 @@ def find(session: str) -> str | None:
 def latest(folder: str) -> str | None:
     """The newest transcript of a session started in `folder`, or else above it in the same repository."""
     for project in _up_to_repository(os.path.realpath(folder)):
-        # The host counts in UTF-16, where an emoji is two characters.
-        name = re.sub(r"[^a-zA-Z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", project)
-        pattern = name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "-*"
-        if found := _newest_first(f"{pattern}/*.jsonl"):
-            return found[0]
+        # macOS takes both spellings of an accent for one name, so the host may have had the other.
+        for spelling in (project, unicodedata.normalize("NFC", project)):
+            if found := _newest_first(f"{_folder_pattern(spelling)}/*.jsonl"):
+                return found[0]
     return None
+
+
+def first_prompt(path: str, since: float) -> int | None:
+    """The offset of the first prompt from that time on. A fork's copied rows keep their times."""
+    return next((start for start, _ in _rows_since(path, since, (b"user",))), None)
+
+
+def has_run_command(path: str, since: float) -> bool:
+    """Whether the host has answered a /command by itself, or refused one, from that time on."""
+    return any(
+        (rows.string(row.get("content")) or rows.text(row)).startswith(_COMMAND_ENDS)
+        for _, row in _rows_since(path, since, (b"system", b"user"))
+    )
 
 
 def session_id(path: str) -> str:
@@ -41,6 +58,21 @@ def session_id(path: str) -> str:
 
 def root() -> str:
     return env.host_config() + "/projects"
+
+
+def _rows_since(path: str, since: float, kinds: tuple[bytes, ...]) -> Iterator[tuple[int, rows.Row]]:
+    stamp = datetime.fromtimestamp(since, timezone.utc).isoformat(timespec="milliseconds")[:23]
+    with rows.open_file(path) as file:
+        for start, end, head, _ in rows.lines(file, 0):
+            row = long_rows.decode(file, start, end, head) if rows.kind(head) in kinds else {}
+            if rows.string(row.get("timestamp")) >= stamp:
+                yield start, row
+
+
+def _folder_pattern(project: str) -> str:
+    # The host counts in UTF-16, where an emoji is two characters.
+    name = re.sub(r"[^a-zA-Z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", project)
+    return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "-*"
 
 
 def _newest_first(pattern: str) -> list[str]:

@@ -1,5 +1,6 @@
 """`hookkit auto` with a stand-in for the host."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -67,8 +68,8 @@ def test_arguments_and_environment_reach_the_host(auto):
     given = ["--append-system-prompt", "#{pane_id} $x;" * 3000, "--tools", "", "--plugin-dir", "a b"]
     assert auto.run(*given, "Go", env=env, cwd=folder).returncode == 0
     found = seen(auto)
-    _, _, flag, session, *rest = found["argv"]
-    assert (flag, uuid.UUID(session).version, rest) == ("--session-id", 4, given)
+    _, _, flag, session, debug, _, *rest = found["argv"]
+    assert (flag, uuid.UUID(session).version, debug, rest) == ("--session-id", 4, "--debug-file", given)
     assert (found["stdin"], found["cwd"]) == ("Go", str(folder))
     changed = {name for name, _ in found["env"].items() ^ {**auto.env, **env}.items()}
     # The bundle's launcher is a shell script, and shells keep PWD and the like for themselves.
@@ -93,10 +94,19 @@ def test_secrets_stay_private_and_children_end(auto):
     auto.assert_nothing_left()
 
 
-def test_a_long_temporary_path(auto):
-    long = auto.root / ("t" * 120)
-    long.mkdir()
-    assert auto.run("Go", env={"TMPDIR": str(long)}).returncode == 0
+def test_the_children_of_a_killed_host_end(auto):
+    child = "subprocess.Popen(['sleep', '600'], start_new_session=True)"
+    done = auto.run("Go", env={"STUB": f"{child}; time.sleep(5); os.kill(os.getpid(), 9)"})
+    assert "was killed" in done.stderr
+    auto.assert_nothing_left()
+
+
+@pytest.mark.parametrize("name", ["t" * 120, "two\nlines", "caf\udce9"], ids=["long", "lines", "latin-1"])
+def test_a_temporary_folder_that_cannot_be_used(auto, name):
+    with contextlib.suppress(OSError):  # macOS takes only UTF-8 names.
+        (auto.root / name).mkdir()
+    assert auto.run("Go", env={"TMPDIR": str(auto.root / name)}).returncode == 0
+    assert seen(auto)["argv"][1].startswith("/tmp/hookkit-auto-")
 
 
 def test_process_substitution(auto):

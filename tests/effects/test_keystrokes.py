@@ -10,7 +10,7 @@ import pytest
 
 from hookkit.effects import keystrokes
 from hookkit.errors import HookkitError
-from hookkit.host import process
+from hookkit.host import process, terminal
 from tests.harness.host import wait_until
 from tests.harness.plugin import DATA
 from tests.harness.stand_in import EMPTY_BOX, stand_in
@@ -74,8 +74,22 @@ def test_the_pane_is_found_through_ps_where_there_is_no_proc(pane, monkeypatch, 
 
 def test_keys_arrive_in_order_and_as_keys(pane):
     program = pane(EMPTY_BOX)
-    assert deliver(("keys", "Up"), ("keys", ";"), ("keys", "-"), ("keys", "Enter"))
-    assert wait_until(lambda: program.received() == b"\x1b[A;-\r"), program.received()
+    signs = ";-'\"\\#$~{%é"
+    assert deliver(*(("keys", key) for key in ("Up", *signs, "M-;", "Enter")))
+    assert wait_until(lambda: program.received() == f"\x1b[A{signs}\x1b;\r".encode()), program.received()
+
+
+def test_a_dialog_that_opens_after_the_last_look_gets_no_key(pane, monkeypatch):
+    program = pane(EMPTY_BOX)
+
+    def open_dialog(_):
+        with open(program.tmux("display-message", "-p", "#{pane_tty}"), "w") as screen:
+            screen.write("\x1b[H\x1b[2J esc to cancel\r\n ❯ 1. Yes\x1b[2;2H")
+        return wait_until(lambda: program.tmux("display-message", "-p", "#{cursor_x}") == "1")
+
+    monkeypatch.setattr(terminal.Session, "is_in_front", open_dialog)  # It is asked after that look.
+    assert deliver(("keys", "Enter"), polls=25) is False
+    assert program.received() == b""
 
 
 def test_keys_pass_copy_mode_and_spare_synchronized_panes(pane):

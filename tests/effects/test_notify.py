@@ -55,6 +55,12 @@ def test_macos_gets_the_text_as_arguments(desktop, monkeypatch):
     assert "sound name" in script and "touch" not in script
 
 
+def test_half_a_surrogate_pair_does_not_stop_a_notification(desktop):
+    desktop.install("notify-send")
+    notify("cut \ud83d", "title")
+    assert desktop.calls()[0][1][-1] == "cut ?"
+
+
 def test_wsl_gets_the_text_in_the_environment(desktop, monkeypatch):
     monkeypatch.setenv("WSL_DISTRO_NAME", "Ubuntu")
     monkeypatch.setenv("WSLENV", "MINE/p")

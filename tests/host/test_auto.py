@@ -209,12 +209,36 @@ def test_dialogs_are_answered_only_when_a_flag_says_so(auto, api, host):
         (["--continue", "Go"], 4, "No conversation found"),
         (["--resume", "nameless", "Go"], 4, 'No sessions match "nameless"'),
         (["/no-such-command"], 1, "Unknown command: /no-such-command"),
+        (["/no-such-command"], 1, "the prompt is a /command that starts no turn"),
+        (["/context"], 1, "the prompt is a /command that starts no turn"),
     ],
 )
 def test_a_session_that_goes_nowhere_ends_with_the_cause(auto, arguments, status, cause):
     done = auto.run(*arguments)
     assert cause in done.stderr
     assert done.returncode == status
+    auto.assert_nothing_left()
+
+
+@pytest.mark.parametrize("fault", ["missing", "url", "hooks/hooks.json", ".claude-plugin/plugin.json"])
+def test_a_plugin_that_does_not_load(auto, api, fault):
+    api.add(Text("Unguarded.", delay=60))
+    root = auto.root / "guard"
+    if fault.endswith(".json"):
+        write_plugin(root, {}, {fault: "{"})
+    option = ("--plugin-url", api.url + "/guard.zip") if fault == "url" else ("--plugin-dir", root)
+    done = auto.run(*option, "Go")
+    assert (done.returncode, "hookkit: a plugin did not load" in done.stderr) == (4, True)
+    auto.assert_nothing_left()
+
+
+def test_a_turn_that_is_interrupted_and_left(auto, api):
+    api.add(FOREVER)
+    job = auto.start(*BASH, "Work")
+    auto.until((auto.root / "busy").exists)
+    auto.tmux("send-keys", "Escape", socket=auto.folders()[0] / "tmux")
+    done = auto.finish(job)
+    assert (done.returncode, "the turn was interrupted, and nobody is attached" in done.stderr) == (1, True)
     auto.assert_nothing_left()
 
 

@@ -9,6 +9,7 @@ import signal
 import pytest
 
 from tests.harness.fake_api import HttpError, Text, ToolUse
+from tests.harness.host import wait_until
 from tests.harness.terminal import ALLOW_BASH, Terminal, background_agent
 
 
@@ -134,6 +135,40 @@ log.line = "The host says so after six seconds."
         ui.until_requests(2)
     assert "after the dialog" in api.main[1].news
     assert not (host.project / "x").exists()
+
+
+def subagent_that_asks(ui, api):
+    """Its permission dialog opens once the gate does."""
+    wait = ToolUse("Bash", {"command": f"sh {ui.host.root}/wait"})
+    (ui.host.root / "wait").write_text(f"until [ -e {ui.host.root}/gate ]; do sleep 0.1; done")
+    api.add_subagent("ASKER", wait, ToolUse("Bash", {"command": "touch x"}))
+    api.add(background_agent("ASKER"), Text("READY"))
+    return "--allowedTools", "Bash(sh *)"
+
+
+def test_the_host_gives_enter_to_text_in_the_box_and_not_to_a_dialog(ui, api, host):
+    with ui.session(*subagent_that_asks(ui, api)) as pane:
+        ui.until_shown("READY")
+        draft(ui, "pasted before")
+        ui.open_gate()
+        ui.until_shown("Do you want to proceed?")
+        pane.keys("Enter")
+        ui.until(lambda: any(ui.told("pasted before")))
+        ui.until_shown("❯ 1. Yes")
+    assert not (host.project / "x").exists()
+
+
+@pytest.mark.parametrize("action", ["exit = true", 'type = "next"'])
+def test_a_dialog_above_a_draft_is_left_alone(ui, api, host, action):
+    ui.rules(f'[[rule]]\non = "PermissionRequest"\n{action}')
+    with ui.session(*subagent_that_asks(ui, api)) as pane:
+        ui.until_shown("READY")
+        draft(ui, "half a thought")
+        ui.open_gate()
+        ui.until_shown("Do you want to proceed?")
+        before = ("Do you want to proceed?", "❯\xa0half a thought")
+        assert not wait_until(lambda: not all(text in pane.screen() for text in before), 6), pane.screen()
+        assert ui.workers()
 
 
 def test_copy_mode_and_a_narrow_pane_lose_nothing(ui, api):

@@ -147,6 +147,13 @@ def test_the_default_is_this_projects_latest(plugin):
         assert "I am new" in plugin.run("transcript", env={"CLAUDE_CONFIG_DIR": str(config)}, cwd=cwd).stdout
 
 
+@pytest.mark.parametrize("as_the_host_had_it", ["cafe\u0301", "caf\xe9"])
+def test_the_project_is_found_by_either_spelling_of_an_accent(plugin, as_the_host_had_it):
+    (folder := plugin.project / "cafe\u0301").mkdir()
+    session_in(plugin.home / ".claude", plugin.project / as_the_host_had_it, "here")
+    assert "I am here" in plugin.run("transcript", cwd=folder).stdout
+
+
 def test_a_session_is_found_by_the_start_of_its_id_and_through_a_link(plugin):
     for name in ("ab12", "ab34"):
         session_in(plugin.home / ".claude", "/elsewhere", name)
@@ -177,7 +184,7 @@ def test_summary_counts_each_reply_once_from_an_offset(log):
     log.call("Bash", {}, "ok")
     log.api_error("API Error: 529")
     failed = Summary(str(log.path), start)
-    assert (failed.answer, failed.error, failed.error_kind) == ("", "API Error: 529", "server_error")
+    assert (failed.answer, failed.error) == ("", "API Error: 529")
     log.reply("One.", id="m", tokens=5, usage={"output_tokens": 1})
     log.reply("Two.", id="m", tokens=5, usage={"output_tokens": 7})
     found = Summary(str(log.path), start)
