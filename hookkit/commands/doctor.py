@@ -13,7 +13,6 @@ from typing import NamedTuple
 from hookkit import __version__
 from hookkit.commands import location
 from hookkit.commands.options import parser_for
-from hookkit.commands.settings_file import SettingsFile
 from hookkit.compiler.blocks import action_names
 from hookkit.errors import HookkitError, describe
 from hookkit.language.words import KEYSTROKES
@@ -21,6 +20,7 @@ from hookkit.lean import env, files, json, store
 from hookkit.lean.terminal import one_line, paint
 from hookkit.plugin import disk, git, site
 from hookkit.plugin.findings import Findings, counted
+from hookkit.plugin.settings_file import SettingsFile
 
 _TESTED_HOST = "2.1.358"
 _STYLES = {"ok": "green", "warning": "yellow", "error": "red"}

@@ -8,11 +8,11 @@ import shlex
 from hookkit import resources
 from hookkit.commands import location
 from hookkit.commands.options import parser_for
-from hookkit.commands.settings_file import SettingsFile
 from hookkit.compiler.schema import schema_text
 from hookkit.errors import HookkitError
 from hookkit.lean import env
 from hookkit.plugin import bundle, disk, git, loading, manifest, site, wire
+from hookkit.plugin.settings_file import SettingsFile
 
 _EPILOG = "Run it again to upgrade the bundle. It never overwrites your rules, your skill or other hooks."
 

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.commands import settings_file
 from hookkit.commands.location import find_rules
 from hookkit.commands.options import parser_for
 from hookkit.commands.verdicts import brief
@@ -21,6 +20,7 @@ from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
 from hookkit.lean import env
 from hookkit.lean.terminal import one_line, paint
+from hookkit.plugin import settings_file
 
 Data = dict[str, Any]
 

@@ -7,13 +7,13 @@ import sys
 
 from hookkit.commands import examples, location
 from hookkit.commands.options import parser_for
-from hookkit.commands.settings_file import SettingsFile
 from hookkit.errors import HookkitError
 from hookkit.lean import files, json
 from hookkit.lean.terminal import one_line
 from hookkit.plugin import archive, disk, manifest, needs, site, wire
 from hookkit.plugin.contents import Contents
 from hookkit.plugin.findings import Findings, counted
+from hookkit.plugin.settings_file import SettingsFile
 
 _NAMES_SHOWN = 8
 

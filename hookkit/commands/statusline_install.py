@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import shlex
 
-from hookkit.commands.settings_file import SettingsFile
 from hookkit.commands.statusline import KEEP
 from hookkit.lean import env
 from hookkit.plugin import bundle, disk
+from hookkit.plugin.settings_file import SettingsFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

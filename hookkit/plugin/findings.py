@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from hookkit.commands.settings_file import Refusal, SettingsFile
 from hookkit.compiler import lint, wiring
 from hookkit.compiler.places import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.lean.terminal import one_line, paint
 from hookkit.plugin import bundle, disk, loading, manifest, neighbours, site, wire
+from hookkit.plugin.settings_file import Refusal, SettingsFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

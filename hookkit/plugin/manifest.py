@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
-    from hookkit.commands.settings_file import SettingsFile
+    from hookkit.plugin.settings_file import SettingsFile
 
 PARTS = ("major", "minor", "patch")
 _RESERVED = ("claude", "anthropic")  # The host refuses these in a name, and `cc-plugin` at its start.

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hookkit.commands.settings_file import SettingsFile
 from hookkit.compiler import wiring
 from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
 from hookkit.plugin import neighbours
+from hookkit.plugin.settings_file import SettingsFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
