@@ -165,6 +165,6 @@ def _pattern(name: str, option: object, syntax: ModuleType, templates: Templates
         raise Invalid(f"bad pattern `{option}`: {error}") from None
     if not slots(template):
         return ("pattern", parsed)
-    # The index can still go by the program, if that is written out.
-    program = re.match(r"\s*([\w.|-]+)\s", option)
+    # The index can still go by the program and its subcommand, if those are written out.
+    program = re.match(r"\s*([\w.|-]+(?: \w+)?)\s", option)
     return ("template", template, program and syntax.parse(program[1]))

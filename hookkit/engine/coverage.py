@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from hookkit.engine.scopes import commands, files, parsed
+from hookkit.engine.scopes import commands, judged_files, parsed
 from hookkit.shell import pattern as syntax
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hookkit.engine.call import Call, View
+    from hookkit.engine.call import View
     from hookkit.shell.command import Command
 
 
@@ -19,14 +19,16 @@ def is_complete(views: Sequence[View]) -> bool:
     for view in views:
         matched.setdefault(view.command, []).append(view)
     needing: list[Command | None] = [command for command in commands(call) if command.needs_allow]
-    return all(_is_covered(command, matched, call) for command in needing or [None])
+    return all(_is_covered(command, matched) for command in needing or [None])
 
 
-def _is_covered(command: Command | None, matched: dict[Command | None, list[View]], call: Call) -> bool:
+def _is_covered(command: Command | None, matched: dict[Command | None, list[View]]) -> bool:
     own = [view for view in matched.get(command, ()) if _as_written(view, command)]
     if any(not view.rule["per_path"] for view in own):
         return True
-    if own and {view.path for view in own} >= {path for path, _ in files(call, command)}:
+    one_for_each_rule = {view.rule["key"]: view for view in own}.values()
+    needed = {path for view in one_for_each_rule for path, _ in judged_files(view, command)}
+    if own and {view.path for view in own} >= needed:
         return True
     # A pattern such as "uv run pytest" matches the wrapper, and names the wrapped command too.
     outer = command

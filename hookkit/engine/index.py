@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.engine import deadline, subjects
+from hookkit.engine import deadline
 from hookkit.engine.call import View
 
 TYPE_CHECKING = False
@@ -12,14 +12,17 @@ if TYPE_CHECKING:
     from hookkit.engine.call import Call, Data
     from hookkit.shell.command import Command
 
+_SEARCH_SECONDS = 6.0  # One search of a huge text stands for many rules, each of which would be slower.
+
 
 def candidates(plan: Data, call: Call) -> list[int]:
     """The numbers of the rules to try, in file order."""
     numbers = set(plan["always"])
     view = View(call, {})
     for source, by_needle in plan["index"].items():
+        seconds = deadline.SECONDS if source[0] == "scope" else _SEARCH_SECONDS
         try:
-            needles = deadline.within(_present, source, by_needle, view)
+            needles = call.deadline.within(_present, source, by_needle, view, seconds=seconds)
         except (Exception, deadline.Overrun):
             needles = by_needle  # The rules themselves will meet this failure, and report it.
         for needle in needles:
@@ -34,9 +37,10 @@ def _present(source: tuple[str, Any, bool], needles: Data, view: View) -> Any:
 
         if key == "command":
             return _commands_present(scopes.by_program(view.call), needles)
-        values = [scopes.all_paths(view.call)]
-    else:
-        values = subjects.read(subject, key, view)
+        return scopes.paths_present(view.call, needles)
+    from hookkit.engine import subjects
+
+    values = subjects.read(subject, key, view)
     if not values:
         return ()
     text = values[0]

@@ -7,13 +7,16 @@ from hookkit.language.tools import SHELLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
     from types import ModuleType
     from typing import Any
 
     from hookkit.engine.call import Call, View
     from hookkit.engine.match import Condition
     from hookkit.shell.command import Command
+    from hookkit.workspace.patterns import PathPattern
+
+_PATTERNS = ("pattern", "template")
 
 
 def commands(call: Call) -> Sequence[Command]:
@@ -55,17 +58,58 @@ def files(call: Call, command: Command | None) -> list[tuple[str, bool]]:
     return call.once("files", tool_files.files, call)
 
 
+def judged_files(view: View, command: Command | None) -> list[tuple[str, bool]]:
+    """`files`, and what the rule's `writes` patterns match in the folders that `command` takes away."""
+    call = view.call
+    named = files(call, command)
+    if not (folders := _removed_folders(call, command)):
+        return named
+    from hookkit.workspace import contents, patterns
+
+    tests = [test for _, _, _, name, tests in view.rule["scoped"] if name == "writes" for test in tests]
+    written = [parsed(test, view, patterns) for test in tests if test[0] in _PATTERNS]
+    inside = {
+        path: True
+        for pattern in filter(None, written)
+        for variant in _with_link(call, pattern, patterns)
+        for folder in folders
+        for spelling in _spellings(call, folder)
+        for path in contents.matching(variant, spelling, call.project, call.home)
+    }
+    return list({**dict(named), **inside}.items())
+
+
+def _removed_folders(call: Call, command: Command | None) -> list[str]:
+    if command is None or not (written := [path for path, writes in files(call, command) if writes]):
+        return []
+    from hookkit.shell import operands
+
+    return call.once(("removed", id(command)), operands.removed_folders, command, written)
+
+
 def _spellings(call: Call, path: str) -> tuple[str, ...]:
-    from hookkit.workspace import patterns
+    from hookkit.workspace import links
 
-    return call.once(("spellings", path), patterns.spellings, path)
+    return call.once(("spellings", path), links.spellings, path)
 
 
-def all_paths(call: Call) -> str:
-    """Every spelling of every path in the call, for the index to search."""
+def _with_link(call: Call, pattern: PathPattern, syntax: ModuleType) -> list[PathPattern]:
+    linked = call.once(("link", pattern), syntax.through_link, pattern, call.project, call.home)
+    return [pattern, linked] if linked else [pattern]
+
+
+def paths_present(call: Call, needles: Iterable[str]) -> Iterable[str]:
+    """For the index: the needles of the path patterns that could match in this call."""
     owners: Sequence[Command | None] = commands(call) or [None]
     named = {path for command in owners for path, _ in files(call, command)}
-    return "\n".join(spelling for path in named for spelling in _spellings(call, path))
+    if not named:
+        return ()
+    if any(_removed_folders(call, command) for command in owners):
+        return needles
+    from hookkit.workspace import links
+
+    text = "\n".join(spelling for path in named for spelling in _spellings(call, path))
+    return [needle for needle in needles if links.may_match(needle, text, call.project, call.home)]
 
 
 def split(view: View) -> Iterator[View]:
@@ -76,7 +120,7 @@ def split(view: View) -> Iterator[View]:
     for command in candidates:
         # The paths of an unreadable line are guesses, which only a guard acts on.
         has_paths = view.rule["per_path"] and (command is None or command.readable or view.rule["guards"])
-        named = files(call, command) if has_paths else []
+        named = judged_files(view, command) if has_paths else []
         for path, written in named:
             yield view.but(command=command, path=path, written=written)
         if not named:
@@ -117,7 +161,7 @@ def holds(condition: Condition, view: View) -> bool:
         return _passes(tests, [found] if (found := _branch(view)) else [], view)
     if name in ("path", "writes"):
         path = view.path if name == "path" or view.written else None
-        return any(_path_passes(test, path, view, required) for test in tests)
+        return _path_passes(tests, path, view, required)
     return any(_command_passes(test, name, view, required) for test in tests)
 
 
@@ -144,7 +188,7 @@ def _command_passes(test: Any, name: str, view: View, required: bool) -> bool:
     if command is None:
         return _passes(test, [], view) if test[0] == "flag" else False
     itself = name == "command" or not command.readable
-    if test[0] not in ("pattern", "template"):
+    if test[0] not in _PATTERNS:
         if itself or command.pipe is None:
             return _passes(test, [command.plain_text, command.text] * itself, view)
         if test[0] == "flag":
@@ -163,22 +207,30 @@ def _command_passes(test: Any, name: str, view: View, required: bool) -> bool:
     return fits(command) if itself else command.feeds((pattern, suspicious), fits)
 
 
-def _path_passes(test: Any, path: str | None, view: View, required: bool) -> bool:
+def _path_passes(tests: list[Any], path: str | None, view: View, required: bool) -> bool:
     from hookkit.workspace import patterns as syntax
 
     call = view.call
     spellings = _spellings(call, path) if path else ()
     # A link must not win an exemption or an approval for the file that it points to.
-    if required == view.rule["allows"] and (view.rule["guards"] or view.rule["allows"]):
+    is_strict = required == view.rule["allows"] and (view.rule["guards"] or view.rule["allows"])
+    if is_strict:
         spellings = spellings[-1:]
-    if test[0] not in ("pattern", "template"):
-        inside = call.project.rstrip("/") + "/"
-        relative = [spelling[len(inside) :] for spelling in spellings if spelling.startswith(inside)]
-        return _passes(test, [*relative, *spellings], view)
-    pattern = parsed(test, view, syntax)
-    return pattern is not None and any(
-        syntax.matches(pattern, spelling, call.project, call.home) for spelling in spellings
-    )
+
+    def fits(test: Any) -> bool:
+        if test[0] not in _PATTERNS:
+            inside = call.project.rstrip("/") + "/"
+            relative = [spelling[len(inside) :] for spelling in spellings if spelling.startswith(inside)]
+            return _passes(test, [*relative, *spellings], view)
+        if not spellings or (pattern := parsed(test, view, syntax)) is None:
+            return False
+        for variant in [pattern] if is_strict else _with_link(call, pattern, syntax):
+            for spelling in spellings:
+                if syntax.matches(variant, spelling, call.project, call.home):
+                    return True
+        return False
+
+    return any(map(fits, tests))
 
 
 def allowed(views: Sequence[View]) -> bool:

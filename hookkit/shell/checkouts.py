@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from hookkit.shell.command import Command
     from hookkit.shell.line import Line
 
+# These fail if the branch exists, so even an unknown name is not that of a protected branch.
+_CREATING = ("-b", "-c", "--create", "--orphan")
+_RESETTING = ("-B", "-C", "--force-create")
+_UNNAMED = "…"
+
 
 def switched_to(command: Command) -> str | None:
     """None if nothing before `command` switches its working tree. Raises if the branch cannot be told."""
@@ -30,7 +35,7 @@ def _switches(line: Line) -> dict[Command, str]:
     latest: dict[str, str] = {}
     trees: dict[str, str] = {}
     for command in line.commands:
-        target = _target(command) if command.name == "git" else None
+        target = _target(command) if command.name in ("git", "gh") else None
         if (target or latest) and (folder := command.folder):
             if folder not in trees:
                 trees[folder] = branch.top_level(folder) or folder
@@ -43,12 +48,13 @@ def _switches(line: Line) -> dict[Command, str]:
 
 def _target(command: Command) -> str | None:
     arguments = command.arguments
+    if command.name == "gh":
+        return _UNNAMED if arguments.operands[:2] == ["pr", "checkout"] else None
     if arguments.key not in ("git checkout", "git switch"):
         return None
-    creating = ("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan")
     for name, value, _, at in arguments.flags:
-        if name in creating and at > arguments.subcommand_at:
-            return value
+        if name in _CREATING + _RESETTING and value and at > arguments.subcommand_at:
+            return value.replace(UNKNOWN, _UNNAMED) if name in _CREATING else value
     if len(arguments.operands) != 2 or not arguments.names.isdisjoint(("--", "--detach")):
         return None
     word = arguments.operands[1]

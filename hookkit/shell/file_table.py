@@ -1,9 +1,11 @@
 """Which of a program's operands are files. It reads them, unless its row says otherwise.
 
-    none          no operand is a file
+    text          no word is a file
+    none          no operand is a file, though a flag's value or a subcommand's operand may be
     write         it changes them
     write=FLAGS   it changes them if it has one of these flags
     not=FLAGS     it changes nothing if it has one of these
+    whole         a folder that it changes goes with all its contents; `whole=FLAGS` as for `write`
     skip=N        the first N operands are not files
     script=FLAGS  the first operand is a script or a pattern, unless one of these flags gives that
     suffix        as in BSD sed, `-i` may take the next word
@@ -16,23 +18,25 @@ marked in `option_table`.
 _SEARCH = "script=-e,-f,--regexp,--file,--files"
 _SED = "suffix script=-e,-f,--expression,--file write=-i,-I,--in-place"
 _AWK = "script=-f,-e,--file write=-i"
-_NO_FILES = (
+_TEXT = (
     "echo printf : true false export declare typeset local readonly unset set shift read alias unalias type "
     "which whereis hash help man kill pkill pgrep killall sleep seq expr let exit return wait tr date yes "
-    "basename dirname printenv eval trap ssh ping host dig gh wget say tmux apt apt-get brew "
-    "make just npm mvn gradle gradlew xcodebuild systemctl"
+    "basename dirname printenv eval trap ping host dig say tmux apt apt-get brew just gradle gradlew "
+    "systemctl"
 )
+_NO_OPERANDS = "ssh gh wget make npm mvn xcodebuild"
 _READING = "cat head tail less more bat ls tree wc diff cmp sort uniq cut stat file du cd pushd xxd od base64"
 
 FILES = {
     **dict.fromkeys(_READING.split(), ""),
-    **dict.fromkeys(_NO_FILES.split(), "none"),
-    "rm": "write",
+    **dict.fromkeys(_TEXT.split(), "text"),
+    **dict.fromkeys(_NO_OPERANDS.split(), "none"),
+    "rm": "write whole=-r,-R,--recursive",
     "rmdir": "write",
     "unlink": "write",
     "shred": "write",
-    "trash": "write",
-    "rimraf": "write",
+    "trash": "write whole",
+    "rimraf": "write whole",
     "touch": "write",
     "mkdir": "write",
     "mkfifo": "write",
@@ -45,23 +49,23 @@ FILES = {
     "nano": "write",
     "ed": "write",
     "dos2unix": "write",
-    "chmod": "by=chmod write",
-    "chown": "skip=1 write",
-    "chgrp": "skip=1 write",
+    "chmod": "by=chmod write whole=-R,--recursive",
+    "chown": "skip=1 write whole=-R,--recursive",
+    "chgrp": "skip=1 write whole=-R,--recursive",
     "cp": "by=copy",
     "ln": "by=copy",
     "install": "by=copy",
-    "rsync": "by=copy not=-n,--dry-run",
+    "rsync": "by=copy whole=--delete not=-n,--dry-run",
     "scp": "by=copy",
     "ditto": "by=copy",
-    "mv": "by=copy write",
+    "mv": "by=copy write whole",
     "dd": "by=dd",
     "tar": "by=tar",
     "zip": "by=zip",
     "gzip": "write not=-c,-l,-t,--stdout",
     "gunzip": "write not=-c,-l,-t,--stdout",
     "patch": "write not=--dry-run",
-    "find": "by=find",
+    "find": "by=find whole",
     "fd": "skip=1",
     "curl": "by=curl",
     "grep": _SEARCH,
@@ -88,10 +92,13 @@ FILES = {
     "black": "write not=--check,--diff",
     "docker exec": "none",
     "docker run": "none",
+    "docker compose": "none",
+    "docker-compose": "none",
     "kubectl": "none",
     "git": "none",
     "git add": "",
     "git blame": "",
+    "git clone": "skip=1 write",
     "git commit": "",
     "git diff": "by=revisions",
     "git log": "by=revisions",
@@ -99,9 +106,9 @@ FILES = {
     "git status": "",
     "git grep": _SEARCH,
     "git reset": "",
-    "git checkout": "by=checkout write",
-    "git restore": "by=restore",
+    "git checkout": "by=checkout whole",
+    "git restore": "by=restore whole",
     "git clean": "write not=-n,--dry-run",
-    "git rm": "write not=-n,--dry-run,--cached",
-    "git mv": "by=copy write not=-n,--dry-run",
+    "git rm": "write whole=-r not=-n,--dry-run,--cached",
+    "git mv": "by=copy write whole not=-n,--dry-run",
 }

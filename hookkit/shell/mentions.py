@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookkit.lean import wildcard
 from hookkit.shell.pattern import fits, letters, spellings
+from hookkit.shell.programs import WRAPPERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,9 +34,11 @@ def _appear(pattern: Pattern, line: Line) -> bool:
     names = tuple(name for name, _ in programs)
     if not any(fits(names, name) for name in _program_names(line)):
         return False
-    words = _unexplained(
-        line, [command for command in line.commands if command.name and fits(names, command.name)]
-    )
+    judged = [command for command in line.commands if command.name and fits(names, command.name)]
+    words = _unexplained(line, judged)
+    is_shell = any(WRAPPERS.get(name) == "by=shell" for name in names if isinstance(name, str))
+    if is_shell and sum(count for word, count in _counts(line).items() if fits(names, word)) > len(judged):
+        words.add("-s")  # One that was not read may be fed its script, and then has this flag.
     texts = {text for word in words for text in spellings(word, line.home)}
     return all(any(_has_flag(flag, words) for flag in choices) for choices in flags) and all(
         any(fits(choices, text) for text in texts) for choices in operands if choices

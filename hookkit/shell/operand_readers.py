@@ -39,6 +39,8 @@ def _copy(command: Command, operands: list[str], writes: bool) -> Named:
     is_folder = folders or len(sources) > 1 or target.endswith("/")
     if "-T" in arguments.names or not (is_folder or disk.is_folder(places.moved(command.base, target))):
         return [*named, (target, True)]
+    if any(word.endswith("/.") or (command.name == "rsync" and word.endswith("/")) for word in sources):
+        return [*named, (target, True)]  # The folder's contents are copied, and not the folder.
     found = (path for word in sources for path in places.matching(command.base, word))
     return named + [(f"{target}/{paths.name(path)}", True) for path in found]
 
@@ -78,10 +80,25 @@ def _zip(command: Command, operands: list[str], writes: bool) -> Named:
 def _find(command: Command, operands: list[str], writes: bool) -> Named:
     from hookkit.shell import repeaters
 
-    deleted = repeaters.found_by(command) if "-delete" in command.words else []
-    return [(word, False) for word in repeaters.find_roots(command.words)] + [
-        (word, True) for word in deleted
-    ]
+    roots = repeaters.find_roots(command.words)
+    deleted = (
+        repeaters.found_by(command) + _surely_found(command, roots) if "-delete" in command.words else []
+    )
+    return [(word, False) for word in roots] + [(word, True) for word in deleted]
+
+
+def _surely_found(command: Command, roots: list[str]) -> list[str]:
+    """What `find` is sure to find with no test but a name: its roots, or that name at the top of each."""
+    from hookkit.workspace.globs import expand_as_shell
+
+    arguments = command.arguments
+    names = arguments.given("-name")
+    is_plain = arguments.names <= {"-name", "-type", "-delete", "-print"} and "!" not in command.words
+    if not is_plain or len(names) > 1 or arguments.given("-type") not in ([], ["f"]):
+        return []
+    if not names:
+        return roots
+    return [path for root in roots for path in expand_as_shell(names[0], places.moved(command.base, root))]
 
 
 def _curl(command: Command, operands: list[str], writes: bool) -> Named:

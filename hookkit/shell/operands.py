@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import posix
+
 from hookkit.lean import files as disk
 from hookkit.lean import paths
 from hookkit.shell.command import PROCESS_FILE, UNKNOWN
 from hookkit.shell.file_table import FILES
-from hookkit.shell.option_table import OPTIONS
 from hookkit.shell.programs import WRAPPERS, settings
 
 TYPE_CHECKING = False
@@ -26,17 +27,33 @@ _LONGEST_PATH = 4096
 def files(command: Command) -> list[tuple[str, bool]]:
     """Absolute paths, globs expanded, each once."""
     found: dict[str, bool] = {}
-    if named := _named(command):
-        _add(found, named, command.base)
+    if (plain := _without_options(command)) is None:
+        _add(found, _named(command), command.base)
+    elif plain:
+        _add(found, plain, command.cwd)
     if command.redirections:
         _add(found, command.redirections, command.cwd)
     return list(found.items())
 
 
-def _add(found: dict[str, bool], named: Iterable[tuple[str, bool]], folder: str) -> None:
-    from hookkit.shell import places
+def removed_folders(command: Command, written: list[str]) -> list[str]:
+    """Those of the `written` paths that are folders, if it removes or replaces all that is in them."""
+    if not command.name or not _holds(_row(command), "whole", command):
+        return []
+    return [path for path in written if _is_real_folder(path)]
 
+
+def _is_real_folder(path: str) -> bool:
+    try:
+        return posix.lstat(path).st_mode & 0o170000 == 0o040000
+    except (OSError, ValueError):
+        return False
+
+
+def _add(found: dict[str, bool], named: Iterable[tuple[str, bool]], folder: str) -> None:
     for word, writes in named:
+        from hookkit.shell import places
+
         for path in places.matching(folder, word) if _may_be_path(word) else ():
             if UNKNOWN in path:
                 path = paths.normalize(path.replace(UNKNOWN, _SOMEWHERE))
@@ -48,16 +65,36 @@ def _may_be_path(word: str) -> bool:
     return not is_text and word not in ("", "-", UNKNOWN, PROCESS_FILE)
 
 
-def _named(command: Command) -> Named:
+def _without_options(command: Command) -> Named | None:
+    """Its files, if the option tables are not needed to tell them. Most commands need not load them."""
     if not command.readable:
         from hookkit.shell.mentions import words_of
 
-        words = {word.replace("\\", "/") for word in words_of(command.text) if not word.startswith("-")}
-        return [(command.line.home + word[1:] if word[0] == "~" else word, True) for word in sorted(words)]
-    if len(command.words) < 2 or (FILES.get(command.name or "") == "none" and command.name not in OPTIONS):
-        return []  # Without reading its options.
+        guesses = {word.replace("\\", "/") for word in words_of(command.text) if not word.startswith("-")}
+        return [(command.line.home + word[1:] if word[0] == "~" else word, True) for word in sorted(guesses)]
+    row, words = FILES.get(command.name or ""), command.words[1:]
+    if row == "text":
+        return []
+    if row == "" and not any(word.startswith("-") for word in words):
+        return [(word, False) for word in words]
+    if row == "none" and words and words[0].isalpha():
+        words = words[1:]  # A subcommand, or a target.
+    return [] if all(map(_is_bare_flag, words)) else None
+
+
+def _is_bare_flag(word: str) -> bool:
+    if word.startswith("--"):
+        return word != "--" and "=" not in word
+    return word.startswith("-") and (len(word) == 2 or word[1:].isdigit())
+
+
+def _named(command: Command) -> Named:
     arguments = command.arguments
-    by_flags = [(value, kind == ">") for _, value, kind, _ in arguments.flags if kind in ("<", ">") and value]
+    by_flags = [
+        (value, kind == ">")
+        for _, value, kind, _ in arguments.flags
+        if kind in ("<", ">") and value and not value.startswith("!")  # `rg -g '!x'` leaves x out.
+    ]
     return _by_operands(command) + by_flags
 
 
@@ -69,29 +106,35 @@ def _row(command: Command) -> dict[str, str]:
     return settings(row)
 
 
+def _holds(row: dict[str, str], setting: str, command: Command) -> bool:
+    """Whether the row has `setting`, either on its own or with a flag that the command has."""
+    flags = row.get(setting)
+    return flags is not None and (not flags or not command.arguments.names.isdisjoint(flags.split(",")))
+
+
 def _by_operands(command: Command) -> Named:
     row, arguments = _row(command), command.arguments
     if "none" in row:
         return []
-
-    def has(key: str) -> bool:
-        return not arguments.names.isdisjoint(row.get(key, "").split(","))
-
     subcommands = max(arguments.levels, sum(place <= arguments.subcommand_at for place in arguments.places))
     operands = arguments.operands[subcommands + int(row.get("skip", 0)) :]
+    if arguments.doubtful:  # The value of one of these flags, which the tables do not list for it.
+        left_out = set(arguments.given("--exclude", "--ignore"))
+        operands = [word for word in operands if word not in left_out]
     if "suffix" in row and _has_separate_suffix(command):
         operands = operands[1:]
-    if "script" in row and not has("script"):
+    if "script" in row and not _holds(row, "script", command):
         operands = operands[1:]
-    writes = row.get("write") == "" or has("write")
+    writes = _holds(row, "write", command)
     named = [(word, writes) for word in operands]
     if "unlisted" in row:  # A bare word is more often a target or a name: `rake test`.
-        return [(word, False) for word in operands if _looks_like_path(word, command.base)]
+        folder = command.base
+        return [(word, False) for word in operands if _looks_like_path(word, folder)]
     if "by" in row:
         from hookkit.shell.operand_readers import READERS
 
         named = READERS[row["by"]](command, operands, writes)
-    return [(word, False) for word, _ in named] if has("not") else named
+    return [(word, False) for word, _ in named] if _holds(row, "not", command) else named
 
 
 def _looks_like_path(word: str, folder: str) -> bool:

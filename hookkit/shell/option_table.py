@@ -18,7 +18,7 @@ A row may also hold these words:
 _SHELL = "all first -o= -O= --rcfile< --init-file<"
 _GREP = (
     "all -e= -f< -m= -A= -B= -C= -d= -D= --regexp= --file< --max-count= --after-context= --before-context= "
-    "--context= --include= --exclude= --exclude-dir= --exclude-from< --label="
+    "--context= --include< --exclude= --exclude-dir= --exclude-from< --label="
 )
 _COPY = "all abbr -t= -S= --target-directory= --suffix= --recursive --force"
 _AWK = "all first -F= -v= -f< -i= -e= --file< --assign= --field-separator="
@@ -114,7 +114,7 @@ OPTIONS = {
     "grep": _GREP,
     "egrep": _GREP,
     "fgrep": _GREP,
-    "rg": f"{_GREP} -g= -t= -T= -r= -j= -M= -E= --glob= --iglob= --type= --type-not= --replace= --max-depth=",
+    "rg": f"{_GREP} -g< -t= -T= -r= -j= -M= -E= --glob< --iglob< --type= --type-not= --replace= --max-depth=",
     "ag": "all -A= -B= -C= -G= -g= -m= --ignore= --ignore-dir=",
     "sed": "all abbr -e= -f< -i? -I? --expression= --file< --in-place?",
     "gsed": "all abbr -e= -f< -i? --expression= --file< --in-place?",
@@ -206,6 +206,7 @@ OPTIONS = {
     "pnpx": _NPX,
     "bunx": _NPX,
     "python": "all first -c= -m= -W= -X=",
+    "coverage run": "all first -m= --source= --include= --omit= --rcfile< --data-file> --context=",
     "uv": "sub --directory@ --project= --config-file< --cache-dir= --color= -q -v --quiet --offline",
     "uv run": _UV,
     "uv tool": "sub",
@@ -257,6 +258,7 @@ OPTIONS = {
     "hyperfine": "all -w= -r= -m= -M= -n= -S= --warmup= --runs= --export-json> --export-markdown>",
     "concurrently": "all -n= -c= -p= --names= --prefix= --prefix-colors=",
     "dotenv": "all first -e= -f= -v= -c=",
+    "env-cmd": "all first -f= -e= -r= --file= --environments= --rc-file=",
     "dotenvx run": "all first -f= -e= --env-file= --env=",
     "op run": "all first --env-file=",
     "doppler run": "all first -p= -c= --project= --config= --command=",

@@ -123,7 +123,7 @@ class Arguments:
         kind, value = self._grammar.get(name), self._next(at)
         if kind and kind != "?":
             self.flags.append((name, value, kind, at))
-            if name in ("-m", "-c") and self.key == "python":
+            if name in ("-m", "-c") and WRAPPERS.get(self.key) == "by=python":
                 self._grammar = {}  # What follows is the module's, or the script's.
             return 1
         is_guess = kind is None and "all" not in self._grammar

@@ -51,11 +51,19 @@ def names_place(command: Command, word: str, place: str) -> bool:
         return False
     if place.startswith("~"):
         place = line.home + place[1:]
-    bases = (command.base, _resolved(line, command.base))
-    spellings = {
-        paths.normalize(paths.join(base, word)) for base in bases if word[0] == "/" or UNKNOWN not in base
-    }
-    return paths.normalize(place) in spellings or _resolved(line, place) in spellings
+    key = ("operand", command, word)
+    if key not in line.memo:
+        line.memo[key] = (
+            set() if word[0] != "/" and UNKNOWN in command.base else _both(line, command.base, word)
+        )
+    if ("place", place) not in line.memo:
+        line.memo["place", place] = _both(line, place, ".")
+    return not line.memo[key].isdisjoint(line.memo["place", place])
+
+
+def _both(line: Line, folder: str, word: str) -> set[str]:
+    """`word` from `folder` as it is written, and from where its links lead."""
+    return {paths.normalize(paths.join(base, word)) for base in (folder, _resolved(line, folder))}
 
 
 def _resolved(line: Line, path: str) -> str:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from hookkit.lean import files as disk
 from hookkit.shell import output
-from hookkit.shell.command import UNKNOWN
+from hookkit.shell.command import UNKNOWN, Command
 from hookkit.shell.wrappers import quote
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookkit.shell.command import Command
     from hookkit.shell.wrappers import Wrapping
 
 _MOST_INPUTS = 32
@@ -35,12 +35,22 @@ def found_by(command: Command) -> list[str]:
     return [f"{root.rstrip('/')}/{below}" for root in find_roots(command.words)[:_MOST_INPUTS]]
 
 
+def _searched_by(command: Command) -> list[str]:
+    """Stand-ins for the files that `grep -l` lists."""
+    from hookkit.shell.operands import files
+
+    searched = [path for path, writes in files(command) if not writes] or [command.cwd]
+    return [f"{path}/{UNKNOWN}" if disk.is_folder(path) else path for path in searched[:_MOST_INPUTS]]
+
+
 def _inputs(wrapping: Wrapping, by_line: bool) -> list[str]:
     source = wrapping.command.stdin
     if not wrapping.flags.isdisjoint(("-a", "--arg-file", "-d", "--delimiter")):
         return [UNKNOWN]
-    if source is not None and not isinstance(source, str) and source.name == "find":
+    if isinstance(source, Command) and source.name == "find":
         return found_by(source)
+    if isinstance(source, Command) and source.name in ("grep", "rg") and "-l" in source.arguments.names:
+        return _searched_by(source)
     text = output.of(source)
     if not wrapping.shell.spend(len(text)) or "'" in text or '"' in text:
         return [UNKNOWN]

@@ -37,12 +37,13 @@ class Wrapping:
         flags = self.arguments.flags
         return [value for name, value, _, at in flags if name in names and value and at < self.start]
 
-    def run(self, words: list[str], start: int | None = None) -> None:
+    def run(self, words: list[str], start: int | None = None, needs_allow: bool = True) -> None:
         """Run `words`, which are the wrapper's own from `start` if that is given."""
         if not words:
             return
         inner = self.shell.command(words)
         inner.plain, inner.sources = self.command.plain, self.command.sources
+        inner.needs_allow = needs_allow
         if inner.cwd == self.command.cwd:  # Redirections start where the wrapper does.
             inner.redirections = self.command.redirections
         if start is not None:
@@ -54,6 +55,7 @@ class Wrapping:
         if text.strip() == UNKNOWN:
             # A script that a substitution prints counts as piped to the shell.
             reader = Command(self.shell.line, self.command.words[:1], self.command.cwd)
+            _mark_as_fed(reader)
             for source in self.command.sources:
                 source.readers = [reader]
         if self.shell.spend(len(text)):
@@ -163,20 +165,35 @@ def _shell(wrapping: Wrapping) -> None:
         _read_stdin(wrapping)
     else:
         _source(wrapping)
+        _script_file(wrapping)
 
 
 def _source(wrapping: Wrapping) -> None:
-    """A script in a file is a program like any other, and is not looked into."""
     script = "".join(wrapping.command.words[wrapping.start : wrapping.start + 1])
     if script in _STDIN:
         _read_stdin(wrapping)
     elif script == PROCESS_FILE:
+        _mark_as_fed(wrapping.command)
         wrapping.read(UNKNOWN)
+
+
+def _script_file(wrapping: Wrapping) -> None:
+    """A script in a file is a program like any other, and is not looked into."""
+    script, *rest = wrapping.command.words[wrapping.start :] or ["-"]
+    if script not in (*_STDIN, PROCESS_FILE) and UNKNOWN not in script.rpartition("/")[2]:
+        # Whatever allows the interpreter has allowed its script.
+        wrapping.run([script if "/" in script else "./" + script, *rest], needs_allow=False)
+
+
+def _mark_as_fed(shell: Command) -> None:
+    """A shell that takes its script from a pipe has `-s`, written or not, so a pattern can ask for that."""
+    shell.arguments.names.add("-s")
 
 
 def _read_stdin(wrapping: Wrapping) -> None:
     from hookkit.shell import output
 
+    _mark_as_fed(wrapping.command)
     if wrapping.command.stdin is not None:
         wrapping.shell.stdin = None
         wrapping.read(output.of(wrapping.command.stdin))
@@ -199,6 +216,8 @@ def _python(wrapping: Wrapping) -> None:
         if name == "-m" and kind and module:
             at += not words[at].endswith(module) or words[at] == "-m"
             wrapping.run([module, *words[at + 1 :]], at)
+    if wrapping.flags.isdisjoint(("-c", "-m")):
+        _script_file(wrapping)
 
 
 def _after(*marks: str) -> Callable[[Wrapping], None]:

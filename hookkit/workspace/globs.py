@@ -8,8 +8,10 @@ from hookkit.lean import env, paths, wildcard
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable, Iterator, Sequence
     from typing import Union
+
+    from hookkit.lean.wildcard import Wildcard
 
     # A name, a test of names, or None for `**`.
     Step = Union[str, Callable[[str], bool], None]
@@ -28,13 +30,22 @@ def expand_as_shell(pattern: str, folder: str) -> Iterator[str]:
     return _expand(pattern, folder, _shell_step, hidden=False)
 
 
+def expand_segments(segments: Sequence[Wildcard | None], folder: str) -> Iterator[str]:
+    """The same for the parsed segments of a path pattern."""
+    return _walk([None if one is None else _name_test(one) for one in segments], folder, hidden=True)
+
+
 def _expand(pattern: str, folder: str, step: Callable[[str], Step], hidden: bool) -> Iterator[str]:
     steps = [None if part == "**" else step(part) for part in pattern.split("/") if part]
     if steps[-1:] == [None]:
         steps.append(step("*"))
     if pattern.endswith("/"):
         steps.append(".")
-    pending = [("" if pattern.startswith("/") else folder.rstrip("/"), 0)]
+    return _walk(steps, "/" if pattern.startswith("/") else folder, hidden)
+
+
+def _walk(steps: list[Step], folder: str, hidden: bool) -> Iterator[str]:
+    pending = [(folder.rstrip("/"), 0)]
     seen = set()
     while pending:
         path, at = state = pending.pop()
@@ -68,7 +79,10 @@ def _exists(path: str) -> bool:
 
 
 def _step(part: str) -> Step:
-    parsed = wildcard.parse(part)
+    return _name_test(wildcard.parse(part))
+
+
+def _name_test(parsed: Wildcard) -> Step:
     return parsed if isinstance(parsed, str) else lambda name: wildcard.matches(parsed, name)
 
 

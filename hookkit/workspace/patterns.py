@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.lean import paths, wildcard
+from hookkit.workspace import links
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,9 +11,11 @@ if TYPE_CHECKING:
 
     from hookkit.lean.wildcard import Wildcard
 
-    # Where it starts, its segments (None for `**`) and its needle. It starts at "/", at "~", at "." for
-    # the project and one more dot for each folder above that, or at "" for a name at any depth.
-    PathPattern = tuple[str, tuple[Optional[Wildcard], ...], str]
+    # None stands for `**`.
+    Segments = tuple[Optional[Wildcard], ...]
+    # Where it starts, its segments and its longest literal. It starts at "/", at "~", at "." for the
+    # project and one more dot for each folder above that, or at "" for a name at any depth.
+    PathPattern = tuple[str, Segments, str]
 
 escape = wildcard.escape
 _RESOLVED: dict[str, str] = {}
@@ -45,30 +48,39 @@ def parse(text: str) -> PathPattern:
     return anchor, tuple(segments), max(literals, key=len, default="")
 
 
-def spellings(path: str) -> tuple[str, ...]:
-    """The absolute `path` as written and, last, with its symlinks resolved."""
-    written, resolved = paths.normalize(path), paths.resolve(path)
-    is_misleading = "/.." in path and paths.resolve(written) != resolved
-    return (resolved,) if written == resolved or is_misleading else (written, resolved)
-
-
 def needle(pattern: PathPattern) -> str:
-    """A text that every matching path contains."""
-    return pattern[2]
+    """For the index: the place that it names, such as `./src`, or else a text that every match holds."""
+    anchor, segments, literal = pattern
+    fixed = _fixed(pattern)
+    return "/".join([(anchor or ".").strip("/"), *map(str, segments[:fixed])]) if fixed else literal
+
+
+def through_link(pattern: PathPattern, project: str, home: str) -> PathPattern | None:
+    """The pattern for where its place really is, if that is a link. A name is looked for in the project."""
+    fixed = _fixed(pattern)
+    real = links.target(needle(pattern), project, home) if fixed else None
+    return None if real is None else ("/", (*filter(None, real.split("/")), *pattern[1][fixed:]), "")
 
 
 def matches(pattern: PathPattern, spelling: str, project: str, home: str) -> bool:
-    anchor, segments, needed = pattern
-    if needed not in spelling:
+    anchor, segments, literal = pattern
+    if literal not in spelling:
         return False
     if not anchor:
         # The folders that hold the project are no part of the names in it.
-        inside = _below(spelling, project)
+        inside = below(spelling, project)
         return _starts((None, *segments), spelling.split("/")[1:] if inside is None else inside)
-    root = {"/": "", "~": home}.get(anchor, project + "/.." * (len(anchor) - 1))
+    folder, rest = start(pattern, project, home)
+    inside = below(spelling, folder)
+    return inside is not None and _starts(rest, inside)
+
+
+def start(pattern: PathPattern, project: str, home: str) -> tuple[str, Segments]:
+    """The path that an anchored pattern spells out, and its segments from the first wildcard on."""
+    anchor, segments, _ = pattern
     fixed = _fixed(pattern)
-    inside = _below(spelling, paths.normalize("/".join([root, *map(str, segments[:fixed])])))
-    return inside is not None and _starts(segments[fixed:], inside)
+    names = [links.root(anchor, project, home), *map(str, segments[:fixed])]
+    return paths.normalize("/".join(names)), segments[fixed:]
 
 
 def _fixed(pattern: PathPattern) -> int:
@@ -77,7 +89,7 @@ def _fixed(pattern: PathPattern) -> int:
     return next((at for at, segment in enumerate(segments) if not isinstance(segment, str)), len(segments))
 
 
-def _below(path: str, folder: str) -> list[str] | None:
+def below(path: str, folder: str) -> list[str] | None:
     """The names that lead from `folder`, or from what it links to, down to `path`."""
     if not (path + "/").startswith(folder.rstrip("/") + "/"):
         if folder not in _RESOLVED:
@@ -88,7 +100,7 @@ def _below(path: str, folder: str) -> list[str] | None:
     return [name for name in path[len(folder) :].split("/") if name]
 
 
-def _starts(segments: tuple[Wildcard | None, ...], names: list[str]) -> bool:
+def _starts(segments: Segments, names: list[str]) -> bool:
     """Whether `segments` match the first of `names`, or all. Only the latest `**` is ever retried."""
     at = index = 0
     retry = None

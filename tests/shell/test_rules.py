@@ -31,6 +31,64 @@ def test_writes_and_content_cover_every_editing_tool(plugin):
     assert plugin.bash("cp gen/a b").silent
 
 
+def make(folder, *names):
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
+
+
+def test_a_folder_takes_its_protected_files_with_it(plugin):
+    make(plugin.project, "config/prod.yml", "api/.env", "db/a/b/1.sql", "modules/a/.env", "src/a.py")
+    (plugin.project / "short").symlink_to("config")
+    protected = '["config/prod.yml", ".env", "db/**/*.sql", "src/gone"]'
+    plugin.rules(rule(f"if.writes = {protected}", 'deny = "{{ path | name }}"'))
+    for line in ("rm -r config", "mv config x", "git rm -r config", "git restore config", "chmod -R 0 c*"):
+        assert plugin.bash(line).reason == "prod.yml", line
+    for line in ("find config -type f -delete", "find config -name '*.yml' -delete"):
+        assert plugin.bash(line).reason == "prod.yml", line
+    assert plugin.bash("rm -rf api").reason == ".env"
+    assert plugin.bash("cd db && rm -rf a").reason == "1.sql"
+    assert plugin.bash("rm -rf ..").decision == "deny"
+    for line in ("rm -rf modules src", "rm -rf short", "cp -r config x", "mv a config", "mkdir -p config"):
+        assert plugin.bash(line).silent, line
+
+
+def test_allow_does_not_cover_a_folder_that_holds_an_exception(plugin):
+    make(plugin.project, "out/a/keep", "out/b/x")
+    plugin.rules(
+        rule('if.command = "rm"', 'if.writes = "out/"', 'unless.writes = "out/a/keep"', "allow = true")
+    )
+    assert plugin.bash("rm -r out/b").decision == "allow"
+    assert plugin.bash("rm -r out/a").silent
+
+
+@pytest.mark.parametrize("pattern", ["vendor", "./vendor", "vendor/**", "vendor/lib/*.c"])
+def test_a_protected_link_is_known_by_its_real_path(plugin, pattern):
+    make(plugin.project, "third/party/lib/a.c")
+    (plugin.project / "vendor").symlink_to("third/party")
+    plugin.rules(rule(f'if.writes = "{pattern}"', 'deny = "no"'))
+    assert plugin.tool("Write", {"file_path": "third/party/lib/new.c", "content": ""}).decision == "deny"
+    assert plugin.bash("rm -r third").decision == "deny"
+    assert plugin.bash("touch third/other").silent
+
+
+def test_a_link_wins_no_exemption_for_its_target(plugin):
+    make(plugin.project, ".env")
+    (plugin.project / "sample").symlink_to(".env")
+    plugin.rules(rule('if.path = ".env"', 'unless.path = "./sample"', 'deny = "no"'))
+    assert plugin.bash("cat .env").decision == plugin.bash("cat sample").decision == "deny"
+
+
+def test_a_script_is_a_program_however_it_is_started(plugin):
+    plugin.rules(
+        rule('if.command = ["./scripts/*", "manage.py flush"]', 'deny = "no"')
+        + rule('if.command = "python"', "allow = true")
+    )
+    assert plugin.bash("cd scripts && bash deploy").decision == "deny"
+    assert plugin.bash("python manage.py flush").decision == "deny"
+    assert plugin.bash("python manage.py check").decision == "allow"
+
+
 def test_allow_needs_the_whole_line(plugin):
     plugin.rules(
         rule('if.command = ["git status", "uv run pytest"]', "allow = true")
@@ -52,6 +110,9 @@ def test_allow_needs_the_whole_line(plugin):
         ("cd ../tree && git commit", None),
         ("cd ../tree && git -C ../project commit", "deny"),
         ("git checkout -b new && git commit", None),
+        ('git checkout -b "fix-$(date +%s)" && git commit', None),
+        ('git checkout -B "$name" && git commit', "deny"),
+        ("gh pr checkout 3 && git commit", None),
         ("git commit && git checkout -b new", "deny"),
         ("git switch other && git commit", None),
         ("git checkout a.txt && git commit", "deny"),

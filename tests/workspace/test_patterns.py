@@ -1,13 +1,11 @@
 import pytest
 
-from hookkit.workspace import globs, patterns
+from hookkit.workspace import globs, links, patterns
 
 
 def matches(text, path, project="/h/build/app", home="/h"):
     parsed = patterns.parse(text)
-    return any(
-        patterns.matches(parsed, one, str(project), str(home)) for one in patterns.spellings(str(path))
-    )
+    return any(patterns.matches(parsed, one, str(project), str(home)) for one in links.spellings(str(path)))
 
 
 @pytest.mark.parametrize(
@@ -32,7 +30,7 @@ def matches(text, path, project="/h/build/app", home="/h"):
 def test_matches(text, matching, other):
     assert matches(text, matching)
     assert not matches(text, other)
-    assert patterns.needle(patterns.parse(text)) in matching
+    assert links.may_match(patterns.needle(patterns.parse(text)), matching, "/h/build/app", "/h")
 
 
 @pytest.mark.parametrize("text", ["", "!a", "*/..", "*.{js,ts}"])
@@ -49,7 +47,7 @@ def test_symlinks(tmp_path):
     assert matches("src/*", real / "src/a", project=link)
     assert matches("~/src", link / "src/a", home=real)
     assert matches("src/deep", real / "short/a", project=real)
-    assert patterns.spellings(f"{real}/short/../a") == (f"{real}/src/a",)
+    assert links.spellings(f"{real}/short/../a") == (f"{real}/src/a",)
 
 
 def test_globs(tmp_path, monkeypatch):
