@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hookkit.compiler.sources import Sources, Written
     from hookkit.compiler.templates import Templates
 
+_STDOUT = ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _KEY_NAMES = (
     "Enter Escape Tab BTab Space BSpace Up Down Left Right Home End IC DC Insert Delete PageUp PageDown "
     "PgUp PgDn PPage NPage F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12"
@@ -132,6 +133,8 @@ def _log(name: str, value: object, place: Place, setting: Setting) -> Any:
     file, line = "", None
     with place / "file":
         file = setting.templates.value("log.file", shapes.text("log.file", log["file"]))
+        if file in _STDOUT:
+            raise Invalid("a line on stdout would make the host ignore the reply; use a file, or `tell`")
     with place / "line":
         line = setting.templates.value("log.line", log["line"])
     return {"file": file, "line": line, "per_path": uses([file, line], "path", "writes")}

@@ -29,17 +29,23 @@ if TYPE_CHECKING:
     from hookkit.engine.call import Data
 
 BLOCK_KEYS = {**ACTIONS, **RUN_KEYS, **COUNTING_KEYS}
+FOLLOWING_RUN = ("then", "passed", "failed")
 _DEFAULT_TIMEOUT = 60.0
 
 
 def compile_block(table: Data, place: Place, setting: Setting, key: str, outer: frozenset[str]) -> Data:
     """`outer` holds "max" or "count" if an enclosing block bounds or counts this one."""
-    inner = outer | {"max"} & table.keys() | ({"count"} if {"max", "per"} & table.keys() else set())
+    inner = outer
+    if "max" in table:
+        inner |= {"max", "count"}
+    elif "per" in table:
+        inner |= {"count"}
     actions = _actions(table, place, setting)
     if "run" in table:
         actions = _around_run(actions, table, place, setting, key, inner)
-    for name in RUN_KEYS.keys() & table.keys() if "run" not in table else ():
-        (place / name).error(f"`{name}` needs `run` beside it")
+    else:
+        for name in RUN_KEYS.keys() & table.keys():
+            (place / name).error(f"`{name}` needs `run` beside it")
     block = _block(actions, key, setting.event)
     if "wait" in table:
         with place / "wait":
@@ -109,9 +115,13 @@ def _around_run(
         if name in table:
             with place / name as here:
                 run[name] = _outcome(name, table, here, setting.following_run(), f"{key}/{name}", outer)
-    for name in ("then", "passed", "failed") if run["background"] else ():
-        for action in (action for action in action_names(run[name]) if action in (*ANSWERS, "reply")):
-            (place / name / action).error(f"`{action}` cannot follow a background run: the reply has gone")
+    run["gates"] = EVENTS[setting.event].has("gate") and bool(run["failed"] and run["failed"]["guards"])
+    if run["background"]:
+        for name in FOLLOWING_RUN:
+            for action in action_names(run[name]) & {*ANSWERS, "reply"}:
+                (place / name / action).error(
+                    f"`{action}` cannot follow a background run: the reply has gone"
+                )
     return {**{name: value for name, value in actions.items() if name not in later}, "run": run}
 
 
@@ -144,8 +154,8 @@ def blocks_in(block: Data | None) -> Iterator[Data]:
     if block:
         yield block
         run = dict(block["actions"]).get("run", {})
-        for inner in (run.get("then"), run.get("passed"), run.get("failed")):
-            yield from blocks_in(inner)
+        for name in FOLLOWING_RUN:
+            yield from blocks_in(run.get(name))
         yield from blocks_in(block["counter"] and block["counter"]["exhausted"])
 
 

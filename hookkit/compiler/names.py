@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 
 from hookkit.compiler.places import Invalid, unknown
@@ -43,8 +44,10 @@ def resolve(names: Sequence[str], events: Sequence[str], others: Iterable[str] =
     first, written = names[0], ".".join(names)
     if first.startswith("$"):
         return _jsonpath(written)
+    _require_no_index(names)
     _require_offered(first, events, others)
-    if any(first in _first_names(event) for event in events):
+    is_subject = first in SUBJECTS and any(_has_subject(event, first) for event in events)
+    if not is_subject:
         _require_field(names, events)
         return "field", tuple(names)
     if SUBJECTS[first].shape == "named":
@@ -52,6 +55,13 @@ def resolve(names: Sequence[str], events: Sequence[str], others: Iterable[str] =
     if len(names) > 1:
         raise unknown("test", names[1], TESTS)
     return ("scope", first) if first in SCOPED else (first, None)
+
+
+def _require_no_index(names: Sequence[str]) -> None:
+    """`a[0].b`, `a.0.b` and `a.*.b` would be taken for the names of fields, which no payload has."""
+    if names[0] not in SUBJECTS and any(re.fullmatch(r"\d+|\*|[\w-]*\[.*", name) for name in names):
+        path = re.sub(r"\.(\d+)\b", r"[\1]", ".".join(names))
+        raise Invalid(f"only a JSONPath takes an index or a star: write `'$.{path}'`")
 
 
 def _require_offered(name: str, events: Sequence[str], others: Iterable[str]) -> None:
@@ -94,6 +104,8 @@ def _named(names: Sequence[str]) -> str:
         raise Invalid(f"`{names[0]}` needs a name, as in `{names[0]}.NAME`")
     if len(names) > 2:
         raise unknown("test", names[2], TESTS)
+    if "[" in names[1]:
+        raise Invalid(f"`{names[0]}.NAME` takes no index; the filter `head 1` gives a list's first item")
     if names[0] == "session":
         from hookkit.host.session import FACTS
 

@@ -27,12 +27,11 @@ if TYPE_CHECKING:
 _COMMANDS = ("scope", "command", False)
 
 
-def compile_plans(rules_file: str) -> tuple[dict[str, bytes], list[Input]]:
+def compile_plans(rules_file: str) -> tuple[dict[str, Data], list[Input]]:
     ruleset = load(rules_file)
     gaps, wired = unwired(ruleset)
     plans = event_plans(ruleset.rules, wired)
-    encoded = {event: marshal.dumps({**plan, "unwired": gaps}) for event, plan in plans.items()}
-    return encoded, ruleset.sources.inputs
+    return {event: {**plan, "unwired": gaps} for event, plan in plans.items()}, ruleset.sources.inputs
 
 
 def event_plans(rules: Sequence[Rule], also: Sequence[str] = ()) -> dict[str, Data]:

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
 # A program, and the option after which it takes a script.
 _INTERPRETERS = {
-    r"(?:ba|da|z|k|mk|a|fi|c|tc)?sh|su": r"-[a-zA-Z]*c[a-zA-Z]*|--command",
+    r"(?:ba|da|z|k|mk|a|fi|c|tc)?sh|su|\$env\.SHELL": r"-[a-zA-Z]*c[a-zA-Z]*|--command",
     r"python[\d.]*": r"-[A-Za-z]*c",
     r"node|bun|perl|ruby|osascript": r"-[a-z]*[eE]|--eval|-p",
     r"(?:pwsh|powershell)(?:\.exe)?": r"(?i)-c(?:ommand)?",
 }
+_SCRIPT_FILE = r"\.(?:py|sh|[cm]?js|ts|rb|pl|ps1)$"
 
 _CLOSERS = {"'": "'", '"': '"', "$(": ")", "(": ")"}
 _EXPANSIONS = r"""(?P<plain>\\.|<<<|\$\{[\w:=+?%#/.,-]*\}|\$[$#]|\w#)|\$\(\(|\$[({[]|[`"]|[$\\]\Z"""
@@ -30,22 +31,32 @@ _MARKS = {"'": "'", '"': _EXPANSIONS, "": _EXPANSIONS + r"|\$'|<<|\(\(|\bcase\b|
 def require_no_script(argv: Sequence[Template]) -> None:
     """A template in the script of `sh -c` would be run as code."""
     script_option, in_script = None, False
-    for word in argv:
-        if not isinstance(word, str):
-            if in_script:
-                raise Invalid(
-                    "a template inside a script would be run as code; pass it as an argument, as in "
-                    """["sh", "-c", 'cat "$1"', "sh", "{{ path }}"]"""
-                )
-        elif script_option and re.fullmatch(script_option, word):
+    previous = ""
+    for template in argv:
+        if in_script and not isinstance(template, str):
+            raise Invalid(
+                "a template inside a script would be run as code; pass it as an argument, as in "
+                """["sh", "-c", 'cat "$1"', "sh", "{{ path }}"]"""
+            )
+        word = "".join(part if isinstance(part, str) else f"${part[0]}" for part in template)
+        if script_option and re.fullmatch(script_option, word):
             in_script = True
         elif in_script and not word.startswith("-"):
             in_script = False
+        elif (re.search(_SCRIPT_FILE, word) and previous[:1] != "-") or _runs_module(previous, word):
+            script_option = None  # The options that follow are not the interpreter's.
         else:
-            options = (
-                option for name, option in _INTERPRETERS.items() if re.fullmatch(name, paths.name(word))
-            )
-            script_option = next(options, script_option)
+            script_option = _script_option(word) or script_option
+        previous = word
+
+
+def _script_option(program: str) -> str | None:
+    name = paths.name(program)
+    return next((option for names, option in _INTERPRETERS.items() if re.fullmatch(names, name)), None)
+
+
+def _runs_module(program: str, option: str) -> bool:
+    return option == "-m" and paths.name(program).startswith("python")
 
 
 def shell_quoted(template: Template) -> Template:

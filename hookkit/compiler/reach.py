@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.compiler.blocks import action_names, blocks_in
+from hookkit.compiler.blocks import FOLLOWING_RUN, action_names, blocks_in, runs_in
 from hookkit.compiler.counters import STREAK
 from hookkit.language.events import EVENTS
 from hookkit.language.tools import TOOLS_OF
@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from hookkit.compiler.conditions import Clause
     from hookkit.compiler.rules import Rule
     from hookkit.engine.call import Data
 
@@ -64,12 +65,17 @@ def _reaches_skills(rule: Rule) -> bool:
     return (
         "PreToolUse" in rule.by_event
         and _SKILL_SHELL not in rule.by_event
-        and any(clause.about("command", "piped_to", "path", "writes") for clause in rule.clauses)
+        and any(map(_is_about_the_line, rule.clauses))
         and bool(tools_of(rule, _SKILL_SHELL))
         and bool(
             action_names(rule.by_event["PreToolUse"]["block"]) - {"allow", "context", "rewrite", "reply"}
         )
     )
+
+
+def _is_about_the_line(clause: Clause) -> bool:
+    by_text = (clause.subject, clause.key) == ("field", ("tool_input", "command"))
+    return by_text or clause.about("command", "piped_to", "path", "writes")
 
 
 def upkeep_by_event(rules: Sequence[Rule]) -> dict[str, Data]:
@@ -110,8 +116,15 @@ def _carriers(event: str, actions: set[str], blocks: list[Data]) -> tuple[str, .
     """The events that show what a rule has for the person, if its own event cannot."""
     row = EVENTS[event]
     runs_out = any(block["counter"] and block["counter"]["default_max"] for block in blocks)
+    if not row.has("last") and _tells_from_the_background(blocks[0]):
+        return ("UserPromptSubmit", "Stop")
     if not row.has("mute"):
         return ()
     if "tell" in actions or runs_out or ("deny" in actions and row.has("curt")):
         return ("UserPromptSubmit",) if row.has("turn-end") else ("UserPromptSubmit", "Stop")
     return ("UserPromptSubmit",) if "run" in actions else ()  # Its program may fail to start.
+
+
+def _tells_from_the_background(block: Data) -> bool:
+    later = (run[name] for run in runs_in(block) if run["background"] for name in FOLLOWING_RUN)
+    return any("tell" in action_names(inner) for inner in later)

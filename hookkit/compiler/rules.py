@@ -164,7 +164,9 @@ class Ruleset:
         ids = {written.id for written in self.sources.rules if written.id}
         off = set()
         for pattern, place in self.sources.off:
-            found = {rule_id for rule_id in ids if wildcard.matches(wildcard.parse(pattern), rule_id)}
+            wanted = wildcard.parse(pattern)
+            candidates = ids & {wanted} if isinstance(wanted, str) else ids
+            found = {rule_id for rule_id in candidates if wildcard.matches(wanted, rule_id)}
             if not found:
                 place.error(str(unknown("rule id", pattern, ids)))
             off |= found

@@ -42,6 +42,7 @@ class Sources:
         self.off: list[tuple[str, Place]] = []
         self._open: list[str] = []
         self._done: set[str] = set()
+        self._looked_at: set[tuple[str, bool]] = set()
         self._size = 0
         try:
             self._read_file(paths.name(rules_file))
@@ -51,7 +52,8 @@ class Sources:
     def look(self, name: str, content: bool = True) -> bytes | None:
         """Read a file, or only see that it exists, and make the plan's cache depend on what was seen."""
         seen = observe(paths.join(self.folder, name), content)
-        if not any(known[:2] == (name, content) for known in self.inputs):
+        if (name, content) not in self._looked_at:
+            self._looked_at.add((name, content))
             self.inputs.append((name, content, seen))
         return seen[1:] if seen.startswith(b"+") else None
 

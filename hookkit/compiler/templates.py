@@ -76,6 +76,8 @@ class Templates:
             return name, None
         if first == "payload":
             return self._subject(rest)
+        if name[0] != "$" and re.search(r"[^\w.*\[\]-]", name):
+            raise Invalid(f"`{name}` is not a name: a template takes one name and filters, and no expression")
         if name == "exists":
             raise Invalid("`exists` is a condition, and has no value to insert")
         subject, key = names.resolve(

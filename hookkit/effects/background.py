@@ -36,7 +36,7 @@ class BackgroundRun:
         if self.run["uses_plugin"]:
             _remember(self.plugin, "", self.copies)
         files.make_folders(self.queue)
-        if len(posix.listdir(self.queue)) > _QUEUE_LIMIT:
+        if len(self._places()) > _QUEUE_LIMIT and sum(map(_is_taken, self._places())) > _QUEUE_LIMIT:
             raise HookkitError(f"{_QUEUE_LIMIT} earlier runs are still waiting")
 
     def work(self, outcome: Outcome) -> None:
@@ -54,9 +54,11 @@ class BackgroundRun:
             for descriptor in held:
                 posix.close(descriptor)
 
+    def _places(self) -> list[str]:
+        return [f"{self.queue}/{name}" for name in posix.listdir(self.queue) if "." not in name]
+
     def _wait_for_earlier(self, place: str) -> None:
-        places = (f"{self.queue}/{name}" for name in posix.listdir(self.queue) if "." not in name)
-        for earlier in sorted((other for other in places if other < place), reverse=True):
+        for earlier in sorted((other for other in self._places() if other < place), reverse=True):
             descriptor = _lock(earlier)
             _clear(earlier)  # In case its owner was killed.
             posix.close(descriptor)
@@ -84,6 +86,18 @@ def _lock(path: str) -> int:
     descriptor = files.create(path, posix.O_WRONLY)
     posix.lockf(descriptor, posix.F_LOCK, 0)
     return descriptor
+
+
+def _is_taken(place: str) -> bool:
+    """False if its owner is gone, as all are after a restart of the machine."""
+    descriptor = files.create(place, posix.O_WRONLY)
+    try:
+        posix.lockf(descriptor, posix.F_TEST, 0)
+    except OSError:
+        return True
+    finally:
+        posix.close(descriptor)
+    return False
 
 
 def _clear(place: str) -> None:

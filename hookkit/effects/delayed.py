@@ -71,13 +71,13 @@ def schedule(outcome: Outcome) -> Callable[[], str | None] | None:
             starts.append((job, ticket))
         elif ticket and not retry:
             retry = _retry(call, job, ticket)
-    if call.stored:
-        call.stored.release()
+    if not outcome.release_state():  # Work whose ticket is not stored could not be cancelled.
+        starts, retry = [(job, ticket) for job, ticket in starts if not ticket], None
     for job, ticket in starts:
         try:
             _detach(call, job, ticket, _WORK[job.kind](call, job, ticket))
         except (HookkitError, OSError) as error:
-            outcome.problem(job.firing.rule, f"`{_actions(job)[0]}` was skipped: {describe(error)}")
+            outcome.problem(job.firing.rule, f"`{_actions(job)[0]}` was skipped", error)
     return retry
 
 
@@ -145,7 +145,7 @@ def _detach(call: Call, job: Job, ticket: Ticket | None, work: Callable[[Outcome
             if _waited(call, job, ticket):
                 work(outcome)
         except Exception as error:
-            outcome.problem(job.firing.rule, f"`{_actions(job)[0]}` failed: {describe(error)}")
+            outcome.problem(job.firing.rule, f"`{_actions(job)[0]}` failed", error)
         settle(outcome, heard=False)
     finally:
         posix._exit(0)

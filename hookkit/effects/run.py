@@ -6,11 +6,12 @@ import posix
 import select
 import time
 
-from hookkit.lean import json
+from hookkit.lean import files, json
 
 TIMED_OUT = 124
 _KEPT = 128 << 10  # Of each end of the output.
 _SPARE = 63
+_LONGEST_PAUSE = 0.02
 _signal = __import__("_signal")
 _ENDINGS = (_signal.SIGTERM, _signal.SIGINT, _signal.SIGHUP)
 
@@ -34,9 +35,9 @@ class _Output:
 
 def run(argv: list[str], payload: object, folder: str, timeout: float) -> tuple[int, str]:
     """The exit status, and stdout and stderr together. Raises OSError if the program cannot start."""
-    posix.chdir(folder)
+    posix.chdir(files.encoded(folder).replace(b"\0", b"?"))
+    data = json.dumps(payload).encode() + b"\n"
     pid, stdin, stdout = _spawn(argv)
-
     pipe = posix.fstat(stdout).st_ino
 
     def end_too(number: int, _: object) -> None:
@@ -46,7 +47,7 @@ def run(argv: list[str], payload: object, folder: str, timeout: float) -> tuple[
     handlers = [_signal.signal(number, end_too) for number in _ENDINGS]
     output = _Output()
     try:
-        status = _attend(pid, stdin, json.dumps(payload).encode() + b"\n", stdout, output, timeout)
+        status = _attend(pid, stdin, data, stdout, output, timeout)
     finally:
         posix.close(stdout)
         for number, handler in zip(_ENDINGS, handlers):
@@ -62,7 +63,7 @@ def _spawn(argv: list[str]) -> tuple[int, int, int]:
     # The spare copy marks a child that has left its parent and sent its output elsewhere.
     copies = ((its_stdin, 0), (its_stdout, 1), (its_stdout, 2), (its_stdout, _SPARE))
     wiring = [(posix.POSIX_SPAWN_DUP2, *pair) for pair in copies]
-    encoded = [_encoded(argument) for argument in argv]
+    encoded = [files.encoded(argument) for argument in argv]
     try:
         pid = posix.posix_spawnp(
             encoded[0],
@@ -83,28 +84,22 @@ def _spawn(argv: list[str]) -> tuple[int, int, int]:
     return pid, stdin, stdout
 
 
-def _encoded(argument: str) -> bytes:
-    try:
-        return argument.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:  # Half of a surrogate pair, from the payload.
-        return argument.encode("utf-8", "replace")
-
-
 def _attend(pid: int, stdin: int, data: bytes, stdout: int, output: _Output, timeout: float) -> int | None:
     """Feed and read the program until it exits. A child of its own that keeps the pipe is not awaited."""
     end = time.monotonic() + timeout
     unsent, writers, readers = memoryview(data), [stdin], [stdout]
-    status, pause = None, 0.0001
+    status, pause = None, _LONGEST_PAUSE
     while time.monotonic() < end:
         if status is None and (done := posix.waitpid(pid, posix.WNOHANG))[0]:
             code = posix.waitstatus_to_exitcode(done[1])
             status, end = (code if code >= 0 else 128 - code), min(end, time.monotonic() + 0.1)
-        pause = 0.05 if readers else min(pause * 2, 0.02) if pause < 0.05 else 0.0001
         readable, writable, _ = select.select(readers, writers, [], pause if status is None else 0)
+        pause = min(pause * 2, _LONGEST_PAUSE)
         if readable:
             chunk = posix.read(stdout, 1 << 16)
             output.add(chunk)
-            readers = readers if chunk else []
+            if not chunk:  # The program is most likely about to exit.
+                readers, pause = [], 0.0001
         elif status is not None:
             break
         if writable:

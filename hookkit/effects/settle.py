@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.effects import journal
-from hookkit.errors import HookkitError, describe
+from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
 
 TYPE_CHECKING = False
@@ -30,10 +30,9 @@ def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Cal
             retry = schedule(outcome)
         # The main conversation shows nothing of a reply to a subagent.
         _exchange_notices(outcome, heard and not event.has("mute") and not call.agent)
-        if call.stored:
-            call.stored.release()
     except (HookkitError, OSError) as error:
-        outcome.problem(None, f"the session's state was not stored: {describe(error)}")
+        outcome.problem(None, "the session's state was not stored", error)
+    outcome.release_state()
     _write_journal(outcome, recording)
     return retry
 
@@ -57,9 +56,9 @@ def _notify_of_standstill(outcome: Outcome) -> None:
 
 
 def _exchange_notices(outcome: Outcome, heard: bool) -> None:
-    """Text that the person cannot be shown now is kept for the next reply that uses the state."""
+    """Text that the person cannot be shown now is kept for the next reply that tells or uses the state."""
     call, texts = outcome.call, outcome.texts["tell"]
-    if heard and call.stored:
+    if heard and (call.stored or (texts and call.session.exists())):
         for text in list(call.session.table("notices")):
             outcome.say("tell", text)
             call.session.put("notices", text, None)

@@ -32,10 +32,17 @@ class Session:
         self._data: Data | None = None if session_id else {}
         self._lock: int | None = None
         self._changed = False
+        self.has_saved = False
 
     @property
     def path(self) -> str:
         return path_in(own_folder(self.rules_file), self.id)
+
+    def exists(self) -> bool:
+        try:
+            return files.exists(self.path)
+        except OSError:
+            return False  # There is no folder to keep it in.
 
     def table(self, name: str) -> Data:
         if self._data is None:
@@ -79,11 +86,12 @@ class Session:
 
     def save(self) -> None:
         if self._changed and self.id and self._data is not None:
-            self._changed = False
+            self._changed = self.has_saved = False
             encoded = json.dumps({**self._data, "version": VERSION}).encode()
             if len(encoded) > _SIZE_LIMIT:
                 raise HookkitError("the session's state would pass the limit of 16 MiB")
             files.replace(self.path, encoded)
+            self.has_saved = True
 
     def release(self) -> None:
         try:
@@ -103,7 +111,7 @@ class Session:
             posix.lockf(lock, posix.F_LOCK, 0)
             if posix.fstat(lock).st_nlink:
                 posix.utime(lock)  # A session that is in use is not old, even if it only reads.
-                if not is_new and files.exists(self.path):
+                if not is_new and self.exists():
                     posix.utime(self.path)
                 self._lock = lock
             else:

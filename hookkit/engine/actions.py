@@ -5,7 +5,6 @@ from __future__ import annotations
 from hookkit.engine.outcome import Firing, Job
 from hookkit.engine.templates import render_path, render_text, render_value
 from hookkit.engine.values import as_text, elements
-from hookkit.errors import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,10 +48,10 @@ class Act:
             try:
                 _ACTIONS[name](self, name, argument)
             except Exception as error:
-                self.problem(f"`{name}` was skipped: {describe(error)}")
+                self.problem(f"`{name}` was skipped", error)
 
-    def problem(self, text: str) -> None:
-        self.outcome.problem(self.firing.rule, text)
+    def problem(self, text: str, error: BaseException | None = None) -> None:
+        self.outcome.problem(self.firing.rule, text, error)
 
     def each_path(self) -> list[View]:
         return list({view.path: view for view in self.views}.values())
@@ -68,10 +67,12 @@ def fire(views: list[View], outcome: Outcome, certain: bool) -> None:
 
 
 def _say(act: Act, channel: str, text: Any) -> None:
+    first_views: dict[str, View] = {}  # One for each value of `per`, since each has been counted.
+    for view in act.views:
+        first_views.setdefault(view.per, view)
     said = False
     try:
-        # Once for each value of `per`, since each has been counted.
-        for view in reversed({view.per: view for view in reversed(act.views)}.values()):
+        for view in first_views.values():
             if (words := render_text(text, view)).strip():
                 act.outcome.say(channel, words)
                 said = True
@@ -86,9 +87,16 @@ def _allow(act: Act, *_: object) -> None:
 
 
 def _rewrite(act: Act, _: str, fields: Data) -> None:
-    current = act.outcome.tool_input or act.outcome.call.tool_input
-    view = act.views[0].but(tool_input=current)
-    act.outcome.tool_input = merged(current, render_value(fields, view, needed=True))
+    outcome = act.outcome
+    current = outcome.tool_input or outcome.call.tool_input
+    try:
+        changes = render_value(fields, act.views[0].but(tool_input=current), needed=True)
+    except Exception:
+        # What the rule allows is the call as it would have been rewritten.
+        act.certain = False
+        outcome.allowing = [view for view in outcome.allowing if view.rule is not act.firing.rule]
+        raise
+    outcome.tool_input = merged(current, changes)
 
 
 def merged(old: object, new: Data) -> Data:
@@ -103,8 +111,7 @@ def _reply(act: Act, _: str, fields: Data) -> None:
     for name, field in fields.items():
         shape, value = field["shape"], field["value"]
         if shape == "list":
-            items = elements([replies.get(name), render_value(value, view)])
-            replies[name] = [item for at, item in enumerate(items) if item not in ("", *items[:at])]
+            replies[name] = _without_repeats([replies.get(name), render_value(value, view)])
         elif name == "terminalSequence":
             from hookkit.lean.terminal import one_line
 
@@ -124,10 +131,13 @@ def _store(act: Act, verb: str, values: Data) -> None:
         if verb == "set":
             new = render_value(template, act.views[0])
         else:
-            items = elements([old or None, *(render_value(template, view) for view in act.each_path())])
-            new = list({as_text(item): item for item in items if item != ""}.values())
+            new = _without_repeats([old or None, *(render_value(template, view) for view in act.each_path())])
         act.firing.overwritten.setdefault(name, old)
         session.put("values", name, new)
+
+
+def _without_repeats(values: list[object]) -> list[object]:
+    return list({as_text(item): item for item in elements(values) if item != ""}.values())
 
 
 def _log(act: Act, _: str, log: Data) -> None:

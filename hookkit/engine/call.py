@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posix
 
+from hookkit.engine.deadline import Deadline
 from hookkit.errors import HookkitError
 from hookkit.lean import env, files, paths
 
@@ -33,6 +34,7 @@ class Call:
         self.project = _absolute(env.get("CLAUDE_PROJECT_DIR") or cwd)
         self.cwd = _absolute(cwd) if cwd else self.project
         self.home = env.home()
+        self.deadline = Deadline()
         self.stored: Session | None = None
         self._known: dict[object, Any] = {}
 
@@ -88,7 +90,7 @@ class View:
     command: Command | None = None
     path: str | None = None
     written = False
-    groups: Match[str] | None = None
+    regex_matches: tuple[Match[str], ...] = ()
     count: int | None = None
     per = ""
     output: str | None = None

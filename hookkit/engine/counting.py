@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from hookkit.errors import HookkitError, describe
+from hookkit.errors import HookkitError
+from hookkit.lean import store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,19 +11,19 @@ if TYPE_CHECKING:
     from hookkit.engine.call import Call, Data, View
     from hookkit.engine.outcome import Outcome
 
+_LONGEST_VALUE = 200
+
 
 def admit(act: Act) -> list[View]:
     """Count this match, and return the views that are within `max`. The rest go to `exhausted`."""
-    from hookkit.engine.templates import render
-
     counter, call = act.block["counter"], act.outcome.call
     groups: dict[str, list[View]] = {}
     for view in act.views:
-        groups.setdefault(f"{call.agent}/{render(counter['per'], view)[:1000]}", []).append(view)
+        groups.setdefault(f"{call.agent}/{_per(counter, view)}", []).append(view)
     within: list[View] = []
     past: list[View] = []
     if counter["bounds_loop"] and not call.session.id and call.payload.get("stop_hook_active"):
-        return _uncounted(act, "the payload has no session_id")
+        return _uncounted(act, HookkitError("the payload has no session_id"))
     try:
         counts = dict(call.session.table("counts").get(counter["key"], {}))
         step = 0 if counter["by_turn"] and _seen_this_turn(call, counter["key"]) else 1
@@ -32,13 +33,22 @@ def admit(act: Act) -> list[View]:
                 view.but(count=count, per=value) for view in views
             )
         call.session.put("counts", counter["key"], counts)
-        call.session.save()  # A count that is not on disk bounds nothing.
+        # A count that is not on disk bounds nothing. Once one save has worked, only a loop's is urgent.
+        if counter["bounds_loop"] or not call.session.has_saved:
+            call.session.save()
     except (HookkitError, OSError) as error:
-        return _uncounted(act, describe(error))
+        return _uncounted(act, error)
     act.firing.counted += [(counter["key"], value) for value in groups]
     if past:
         _exhausted(act, past)
     return within
+
+
+def _per(counter: Data, view: View) -> str:
+    from hookkit.engine.templates import render
+
+    value = render(counter["per"], view)
+    return value if len(value) <= _LONGEST_VALUE else store.fingerprint(value)
 
 
 def _seen_this_turn(call: Call, key: str) -> bool:
@@ -47,11 +57,11 @@ def _seen_this_turn(call: Call, key: str) -> bool:
     return bool(turn and turn == last)
 
 
-def _uncounted(act: Act, cause: str) -> list[View]:
+def _uncounted(act: Act, cause: Exception) -> list[View]:
     """A guard still acts, but a loop goes round only once."""
     looping = act.block["counter"]["bounds_loop"] and act.outcome.call.payload.get("stop_hook_active", True)
     acts = act.firing.rule["guards"] and not looping
-    act.problem(f"could not be counted and {'acts all the same' if acts else 'was skipped'}: {cause}")
+    act.problem(f"could not be counted and {'acts all the same' if acts else 'was skipped'}", cause)
     act.certain = False
     return act.views if acts else []
 

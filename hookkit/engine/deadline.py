@@ -10,25 +10,32 @@ if TYPE_CHECKING:
     T = TypeVar("T")
 
 SECONDS = 2.0
+_IN_ALL = 20.0  # So that many slow conditions still end before the host's timeout.
+_SHORTEST = 0.02
 _signal = __import__("_signal")
-_overruns = 0
 
 
 class Overrun(BaseException):
     """Not an Exception, so that no handler on the way mistakes it for its own."""
 
 
-def _ring(*_: object) -> None:
-    global _overruns
-    _overruns += 1
-    raise Overrun(f"it took more than {SECONDS:g} s")
+class Deadline:
+    """The time that one call has for its conditions."""
 
+    def __init__(self) -> None:
+        self._left = _IN_ALL
+        self._allowed = SECONDS
 
-def within(work: Callable[..., T], *arguments: object) -> T:
-    _signal.signal(_signal.SIGALRM, _ring)
-    # Each overrun leaves less for the next, so that many of them still end before the host's timeout.
-    _signal.setitimer(_signal.ITIMER_REAL, max(SECONDS / (1 + _overruns) ** 2, 0.02))
-    try:
-        return work(*arguments)
-    finally:
-        _signal.setitimer(_signal.ITIMER_REAL, 0)
+    def within(self, work: Callable[..., T], *arguments: object, seconds: float = SECONDS) -> T:
+        self._allowed = max(min(seconds, self._left / 3), _SHORTEST)
+        _signal.signal(_signal.SIGALRM, self._ring)
+        _signal.setitimer(_signal.ITIMER_REAL, self._allowed)
+        try:
+            return work(*arguments)
+        finally:
+            unused, _ = _signal.setitimer(_signal.ITIMER_REAL, 0)
+            self._left -= self._allowed - unused
+
+    def _ring(self, *_: object) -> None:
+        self._left /= 2  # Where one has run away, the next is likely to.
+        raise Overrun(f"it took more than {self._allowed:.2g} s")

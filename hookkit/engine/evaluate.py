@@ -5,7 +5,6 @@ from __future__ import annotations
 import marshal
 
 from hookkit.engine import index
-from hookkit.errors import describe
 from hookkit.lean import wildcard
 
 TYPE_CHECKING = False
@@ -23,17 +22,17 @@ def evaluate(plan: Data, outcome: Outcome) -> None:
     if plan["upkeep"]:
         from hookkit.engine import counting
 
-        _attempt(counting.before_rules, plan["upkeep"], outcome)
+        _keep_up(counting.before_rules, plan["upkeep"], outcome)
     for number in index.candidates(plan, call):
         _try(marshal.loads(plan["rules"][number]), outcome)
     if outcome.allowing:
-        _attempt(_settle_allow, plan, outcome)
+        _settle_allow(outcome)
     if plan["upkeep"]:
-        _attempt(counting.after_rules, plan["upkeep"], outcome)
+        _keep_up(counting.after_rules, plan["upkeep"], outcome)
 
 
 def switched_off(rule: Data, call: Call) -> bool:
-    names = (call.env("HOOKKIT_OFF") or "").replace(" ", "").split(",")
+    names = map(str.strip, (call.env("HOOKKIT_OFF") or "").split(","))
     return any(name and wildcard.matches(wildcard.parse(name), rule["id"]) for name in names)
 
 
@@ -52,14 +51,17 @@ def _try(rule: Data, outcome: Outcome) -> None:
         fire(found.views, outcome, certain=not found.doubt)
 
 
-def _settle_allow(plan: Data, outcome: Outcome) -> None:
+def _settle_allow(outcome: Outcome) -> None:
     from hookkit.engine.scopes import allowed
 
-    outcome.allowed = allowed(outcome.allowing)
-
-
-def _attempt(work: Callable[[Data, Outcome], None], data: Data, outcome: Outcome) -> None:
     try:
-        work(data, outcome)
+        outcome.allowed = allowed(outcome.allowing)
     except Exception as error:
-        outcome.problem(None, describe(error))
+        outcome.problem(None, "`allow` could not be judged and was skipped", error)
+
+
+def _keep_up(work: Callable[[Data, Outcome], None], upkeep: Data, outcome: Outcome) -> None:
+    try:
+        work(upkeep, outcome)
+    except Exception as error:
+        outcome.problem(None, "counts and waiting work were not updated", error)

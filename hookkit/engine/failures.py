@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.effects import journal
 from hookkit.engine.call import Call
-from hookkit.engine.outcome import Outcome
+from hookkit.engine.outcome import Outcome, discreet
 from hookkit.engine.reply import answer
 from hookkit.errors import HookkitError, describe
 from hookkit.language.events import EVENTS
@@ -42,10 +42,10 @@ def wiring_stale(outcome: Outcome, gaps: str) -> None:
 def call_failed(event: str, rules_file: str, guarded: bool, error: Exception) -> tuple[int, str, str]:
     if event not in EVENTS:
         return 0, "", ""
-    cause = describe(error)
-    text = f"cannot read the payload: {cause}" if isinstance(error, HookkitError) else cause
+    lead = "cannot read the payload: " if isinstance(error, HookkitError) else ""
+    text = lead + describe(error)
     outcome = Outcome(Call(event, {"cwd": "/"}, rules_file))
-    journal.note(outcome.call, "", error=text)
+    journal.note(outcome.call, "", error=lead + discreet(error))
     if not (guarded and EVENTS[event].has("gate")):
         return 1, "", f"hookkit: {text}"
     outcome.say("deny", f"hookkit: {text}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.engine import deadline, predicates, subjects
 from hookkit.engine.call import View
-from hookkit.errors import describe
+from hookkit.engine.outcome import discreet
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Match:
             try:
                 verdict = holds(condition, view)
             except Exception as error:
-                verdict, doubt = None, f"`{condition[1]}`: {describe(error)}"
+                verdict, doubt = None, f"`{condition[1]}`: {discreet(error)}"
             if self._trace:
                 self._trace(condition, view, verdict)
             if verdict is (not condition[0]):
@@ -50,9 +50,9 @@ def match(rule: Data, call: Call, trace: Trace | None = None) -> Match:
     try:
         if rule["stateful"]:
             call.session.wait_for_turn()  # Time spent behind parallel calls is not the rule's.
-        deadline.within(_search, found, view)
+        call.deadline.within(_search, found, view)
     except (Exception, deadline.Overrun) as error:
-        found.views, found.doubt = found.views or [view], describe(error)
+        found.views, found.doubt = found.views or [view], discreet(error)
     if not found.views:
         found.doubt = ""
     elif found.doubt and not rule["guards"]:

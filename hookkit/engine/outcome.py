@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from hookkit.errors import HookkitError, describe
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -37,7 +39,8 @@ class Outcome:
 
     def __init__(self, call: Call) -> None:
         self.call = call
-        self.texts: dict[str, list[str]] = {"deny": [], "ask": [], "context": [], "tell": []}
+        # Each channel is an ordered set.
+        self.texts: dict[str, dict[str, None]] = {"deny": {}, "ask": {}, "context": {}, "tell": {}}
         self.allowing: list[View] = []
         self.allowed = False
         self.tool_input: Data | None = None
@@ -49,14 +52,14 @@ class Outcome:
     def say(self, channel: str, text: str) -> None:
         if not text.isascii():  # Half of a surrogate pair would make the API refuse the next request.
             text = text.encode("utf-8", "replace").decode()
-        if text not in self.texts[channel]:
-            self.texts[channel].append(text)
+        self.texts[channel][text] = None
 
-    def problem(self, rule: Data | None, text: str) -> None:
-        """Tell the person, and the journal. `text` must hold nothing from the payload."""
+    def problem(self, rule: Data | None, text: str, error: BaseException | None = None) -> None:
+        """Tell the person, and the journal. `text` must hold nothing from the payload; `error` may."""
         name = rule["name"] if rule else ""
-        self.problems.append((name, text))
-        self.say("tell", f"hookkit: rule `{name}`: {text}" if rule else f"hookkit: {text}")
+        self.problems.append((name, f"{text}: {discreet(error)}" if error else text))
+        told = f"{text}: {describe(error)}" if error else text
+        self.say("tell", f"hookkit: rule `{name}`: {told}" if rule else f"hookkit: {told}")
 
     @property
     def decision(self) -> str | None:
@@ -64,16 +67,34 @@ class Outcome:
             return "deny"
         return "ask" if self.texts["ask"] else "allow" if self.allowed else None
 
+    def release_state(self) -> bool:
+        """Unlock the session's state, and return whether it was stored."""
+        try:
+            if self.call.stored:
+                self.call.stored.release()
+        except (HookkitError, OSError) as error:
+            self.problem(None, "the session's state was not stored", error)
+            return False
+        return True
+
     # The two effects that cannot wait for the reply. A dry run replaces them.
 
     def run(self, argv: list[str], timeout: float) -> tuple[int, str] | None:
         from hookkit.effects.run import run
 
-        if self.call.stored:
-            self.call.stored.release()
+        self.release_state()
         return run(argv, self.call.payload, self.call.project, timeout)
 
     def log(self, path: str, line: str) -> None:
         from hookkit.lean import files
 
         files.append(path, line.encode("utf-8", "backslashreplace") + b"\n")
+
+
+def discreet(error: BaseException) -> str:
+    """As `describe`, less the file names and arguments that may have come from the payload."""
+    if isinstance(error, OSError):
+        return error.strerror or describe(error)
+    if isinstance(error, (HookkitError, MemoryError)) or not isinstance(error, Exception):
+        return describe(error)
+    return f"internal error ({type(error).__name__})"

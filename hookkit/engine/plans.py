@@ -1,7 +1,8 @@
 """Finds the rules, and their compiled plan in the cache.
 
-An entry's name is a hash of the content of all the files read so far. It holds either the plans, or
-the next file to read. So an edit holds at once, and a plugin that has only moved is still warm.
+An entry's name is a hash of the content of all the files read so far. It holds a list of the next files
+to look at, or at last a tuple of the events that have a plan, each in an entry of its own. So an edit
+holds at once, and a plugin that has only moved is still warm.
 """
 
 from __future__ import annotations
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     Input = tuple[str, bool, bytes]
 
 RULES_LIMIT = 4 << 20
-_ENTRIES_KEPT = 400
+_ENTRIES_KEPT = 1000
 
 
 def beside(executable: str) -> str:
@@ -52,15 +53,20 @@ def observe(path: str, content: bool) -> bytes:
 
 def plan_for(event: str, rules_file: str, cache: str | None) -> Data | None:
     """None if no rule concerns the event. Raises HookkitError if the rules do not load."""
-    plans = _cached(rules_file, cache) if cache else None
-    if plans is None:
-        from hookkit.compiler.plan import compile_plans
+    if cache:
+        try:
+            return _cached(event, rules_file, cache)
+        except (OSError, EOFError):
+            pass
+    from hookkit.compiler.plan import compile_plans
 
-        plans, inputs = compile_plans(rules_file)
-        if cache:
+    plans, inputs = compile_plans(rules_file)
+    if cache:
+        try:
             _store(plans, inputs, rules_file, cache)
-    encoded = plans.get(event)
-    return marshal.loads(encoded) if encoded else None
+        except OSError:
+            pass  # The next call compiles again.
+    return plans.get(event)
 
 
 def _first_key(rules_file: str) -> str:
@@ -73,32 +79,49 @@ def _next_key(key: str, seen: bytes) -> str:
     return files.digest(key.encode() + seen)
 
 
-def _cached(rules_file: str, cache: str) -> Data | None:
+def _cached(event: str, rules_file: str, cache: str) -> Data | None:
     folder = paths.parent(rules_file)
-    key, entry = _first_key(rules_file), (paths.name(rules_file), True)
-    while isinstance(entry, tuple):
-        key = _next_key(key, observe(paths.join(folder, entry[0]), entry[1]))
-        try:
-            stored = files.read(f"{cache}/plans/{key}")
-        except OSError:
-            return None
-        if stored[:16] != _next_key(key, stored[16:]).encode():
-            return None
-        entry = marshal.loads(stored[16:])
-    return entry
+    key, entry = _first_key(rules_file), [(paths.name(rules_file), True)]
+    while isinstance(entry, list):
+        for name, content in entry:
+            key = _next_key(key, observe(paths.join(folder, name), content))
+        entry = _read_entry(cache, key)
+    return _read_entry(cache, f"{key}-{event}") if event in entry else None
 
 
-def _store(plans: Data, inputs: Sequence[Input], rules_file: str, cache: str) -> None:
-    entries: list[Any] = [*((name, content) for name, content, _ in inputs[1:]), plans]
+def _read_entry(cache: str, key: str) -> Any:
+    stored = files.read(f"{cache}/plans/{key}")
+    if stored[:16] != _next_key(key, stored[16:]).encode():
+        raise EOFError("the entry is damaged")
+    return marshal.loads(stored[16:])
+
+
+def _write_entry(cache: str, key: str, entry: Any) -> None:
+    data = marshal.dumps(entry)
+    files.replace(f"{cache}/plans/{key}", _next_key(key, data).encode() + data)
+
+
+def _steps(inputs: Sequence[Input]) -> list[list[Input]]:
+    """The inputs for each entry. Only a file's content can decide which files come after it."""
+    steps: list[list[Input]] = [[]]
+    for name, content, seen in inputs:
+        steps[-1].append((name, content, seen))
+        if content:
+            steps.append([])
+    return [step for step in steps if step]
+
+
+def _store(plans: dict[str, Data], inputs: Sequence[Input], rules_file: str, cache: str) -> None:
+    steps = _steps(inputs)
+    entries: list[Any] = [[(name, content) for name, content, _ in step] for step in steps[1:]]
     key = _first_key(rules_file)
-    try:
-        for (_, _, seen), entry in zip(inputs, entries):
+    for step, entry in zip(steps, [*entries, tuple(plans)]):
+        for _, _, seen in step:
             key = _next_key(key, seen)
-            data = marshal.dumps(entry)
-            files.replace(f"{cache}/plans/{key}", _next_key(key, data).encode() + data)
-        posix.utime(cache)  # Builds are pruned by age.
-        if len(posix.listdir(cache + "/plans")) > _ENTRIES_KEPT:
-            for _, path in files.by_age(cache + "/plans")[_ENTRIES_KEPT // 2 :]:
-                files.remove(path)
-    except OSError:
-        pass  # The next call compiles again.
+        _write_entry(cache, key, entry)
+    for event, plan in plans.items():
+        _write_entry(cache, f"{key}-{event}", plan)
+    posix.utime(cache)  # Builds are pruned by age.
+    if len(posix.listdir(cache + "/plans")) > _ENTRIES_KEPT:
+        for _, path in files.by_age(cache + "/plans")[_ENTRIES_KEPT // 2 :]:
+            files.remove(path)

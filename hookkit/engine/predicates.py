@@ -35,8 +35,8 @@ def _wildcard(value: object, view: View, pattern: wildcard.Wildcard) -> bool:
 
 def _regex(value: object, view: View, frozen: regex.Frozen, _needles: object) -> bool:
     found = view.call.once(id(frozen), regex.thaw, frozen).search(as_text(value))
-    if found and (found.re.groups or not view.groups):
-        view.groups = found
+    if found and (found.re.groups or not view.regex_matches):
+        view.regex_matches += (found,)
     return found is not None
 
 

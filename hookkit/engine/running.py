@@ -5,10 +5,11 @@ from __future__ import annotations
 import time
 
 from hookkit.effects.run import TIMED_OUT
+from hookkit.engine import deadline
 from hookkit.engine.match import Match
 from hookkit.engine.templates import fill, from_home, render
 from hookkit.engine.values import as_text
-from hookkit.errors import HookkitError, describe
+from hookkit.errors import HookkitError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
     # The views that one run stands for, and its arguments.
     Request = tuple[list[View], list[str]]
+
+_TOO_LONG = 7  # errno.E2BIG
+_NOT_STARTED = 126  # The status that a shell gives.
 
 
 def start(act: Act, run: Data) -> None:
@@ -33,39 +37,67 @@ def start(act: Act, run: Data) -> None:
 def finish(act: Act, run: Data, requests: list[Request]) -> None:
     """The runs for several paths share one timeout, which is what the wiring allows for."""
     end = time.monotonic() + run["timeout"]
+    result: tuple[int, str] | None = None
     for views, argv in requests:
+        if any("\0" in argument for argument in argv):
+            _refuse(act, run, views, "an argument holds a NUL character")
+            continue
+        left = end - time.monotonic()
         try:
-            result = act.outcome.run(argv, max(end - time.monotonic(), 0.0))
+            if left > 0 or result is None:
+                result = act.outcome.run(argv, max(left, 0.0))
+            else:
+                result = (TIMED_OUT, "[timed out before it could start]")
         except OSError as error:
-            program = run["argv"][0] if isinstance(run["argv"][0], str) else "the program"
-            act.problem(f"`{program}` could not start: {error.strerror}")
-            return
+            if error.errno != _TOO_LONG:
+                _tell_not_started(act, run, str(error.strerror))
+                return
+            _refuse(act, run, views, "its arguments are too long")
+            continue
         if result is not None:
             _follow(act, run, [view.but(status=result[0], output=result[1]) for view in views])
 
 
-def _follow(act: Act, run: Data, views: list[View]) -> None:
-    from hookkit.engine import deadline
+def _tell_not_started(act: Act, run: Data, cause: str) -> None:
+    program = f"`{run['argv'][0]}`" if isinstance(run["argv"][0], str) else "the program"
+    act.problem(f"{program} could not start: {cause}")
 
+
+def _refuse(act: Act, run: Data, views: list[View], cause: str) -> None:
+    """The call's own input keeps the program from starting, which must not get it past a guard."""
+    _tell_not_started(act, run, cause)
+    if run["gates"]:
+        act.certain = False
+        act.enter(run["failed"], [view.but(status=_NOT_STARTED, output=f"[{cause}]") for view in views])
+
+
+def _follow(act: Act, run: Data, views: list[View]) -> None:
     status = views[0].status
     if run["then"]:
         act.enter(run["then"], views, act.wait)
-    if block := run["passed" if status == 0 else "failed"]:
-        found = Match()
-        try:
-            accepted = deadline.within(found.accepts, block["conditions"], views[0])
-        except deadline.Overrun as error:
-            accepted, found.doubt = True, describe(error)
-        if accepted and found.doubt:
-            act.certain = False
-            act.problem(f"the result of `run` could not be judged: {found.doubt}")
-        if accepted and (block["guards"] or not found.doubt):
-            act.enter(block, views, 0.0 if run["background"] else act.wait)
+    block = run["passed" if status == 0 else "failed"]
+    if block and _applies(act, block, views[0]):
+        act.enter(block, views, 0.0 if run["background"] else act.wait)
     elif status == TIMED_OUT:
         act.problem("`run` timed out")
     elif status and not run["then"]:
         # Not for the person, since an exit status may mean nothing. `hookkit log` has it.
         act.firing.actions.append(f"(exit status {status})")
+
+
+def _applies(act: Act, block: Data, view: View) -> bool:
+    """Whether the conditions of `passed` or `failed` hold. In doubt, only a guard's do."""
+    found = Match()
+    try:
+        if not view.call.deadline.within(found.accepts, block["conditions"], view):
+            return False
+    except deadline.Overrun as error:
+        found.doubt = str(error)
+    if not found.doubt:
+        return True
+    act.certain = False
+    act.problem(f"the result of `run` could not be judged: {found.doubt}")
+    return bool(block["guards"])
 
 
 def _argv(templates: list[Any], view: View) -> list[str]:
@@ -78,6 +110,4 @@ def _argv(templates: list[Any], view: View) -> list[str]:
             if value == []:  # Without its files, a formatter would take the whole project.
                 raise HookkitError(f"`{{{{ {template[0][0]} }}}}` is an empty list")
             argv += map(as_text, value if isinstance(value, list) else [value])
-    if any("\0" in argument for argument in argv):
-        raise HookkitError("an argument holds a NUL character")
     return argv

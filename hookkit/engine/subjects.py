@@ -36,7 +36,8 @@ def _content(view: View, _: None) -> object:
     from hookkit.language.tools import WRITERS
 
     fields = WRITERS.get(view.call.tool)
-    return fields and view.tool_input.get(fields[1])
+    # ElicitationResult has a field of the same name.
+    return view.tool_input.get(fields[1]) if fields else view.call.payload.get("content")
 
 
 def _state(view: View, name: str) -> object:
@@ -46,10 +47,10 @@ def _state(view: View, name: str) -> object:
 
 
 def _match(view: View, group: int | str) -> str | None:
-    try:
-        return view.groups[group] if view.groups else None
-    except IndexError:
-        return None
+    for found in reversed(view.regex_matches):
+        if group in found.re.groupindex or group in range(found.re.groups + 1):
+            return found[group]
+    return None
 
 
 def _now(view: View, _: None) -> str:

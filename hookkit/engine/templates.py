@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     Template = Union[str, tuple[Union[str, Slot], ...]]
 
 FILE_LIMIT = 4 << 20
+_PATH_ENDINGS = ("cwd", "path", "directory")  # Of the payload's fields that hold a path.
 
 
 class Missing(HookkitError):
@@ -26,19 +27,20 @@ class Missing(HookkitError):
 
 
 def fill(slot: Slot, view: View, needed: bool = False) -> Any:
-    """The slot's value, of whatever type. If it has none: Missing if it is `needed`, else None."""
+    """The slot's value, of whatever type. If it has none: an error if it is `needed`, else None."""
     name, subject, key, filters = slot
+    failure = None
     try:
         values = subjects.read(subject, key, view)
-    except (HookkitError, OSError):
-        values = []
+    except (HookkitError, OSError) as error:
+        values, failure = [], error
     value = values if len(values) > 1 else values[0] if values else None
     if filters:
         from hookkit.engine.filters import apply
 
         value = apply(filters, value)
     if value is None and needed:
-        raise Missing(f"`{{{{ {name} }}}}` has no value")
+        raise failure or Missing(f"`{{{{ {name} }}}}` has no value")
     return value
 
 
@@ -64,7 +66,7 @@ def render_pattern(template: Template, view: View, escape: Callable[[str], str])
         return escape(text)
 
     try:
-        return render(template, view, clean=literal)
+        return render(template, view, needed=True, clean=literal)
     except Missing:
         return None
 
@@ -96,7 +98,18 @@ def render_text(text: Any, view: View, needed: bool = False, clean: Callable[[st
 
 def render_path(template: Template, view: View, folder: str) -> str:
     """No inserted value can climb out of the folder that the author put it in."""
-    return paths.join(folder, from_home(template, render(template, view, True, _without_climbing), view))
+    path = from_home(template, render(template, view, needed=True, clean=_as_path_part), view)
+    return paths.join(folder, path if _may_be_absolute(template) else path.lstrip("/"))
+
+
+def _may_be_absolute(template: Template) -> bool:
+    """Not if it starts with a value that is no path, such as an id or a prompt."""
+    if isinstance(template, str) or isinstance(start := template[0], str):
+        return True
+    _, subject, key, _ = start
+    if subject == "field" and len(key) == 1:
+        return bool(key[0].endswith(_PATH_ENDINGS))
+    return subject not in ("command", "content")
 
 
 def from_home(template: Template, text: str, view: View) -> str:
@@ -105,5 +118,6 @@ def from_home(template: Template, text: str, view: View) -> str:
     return view.call.home + text[1:] if isinstance(start, str) and start.startswith("~/") else text
 
 
-def _without_climbing(text: str) -> str:
-    return "/".join("__" if part == ".." else part for part in text.replace("\0", "").split("/"))
+def _as_path_part(text: str) -> str:
+    parts = files.encoded(text).replace(b"\0", b"").decode("utf-8", "surrogateescape").split("/")
+    return "/".join("__" if part == ".." else part for part in parts)

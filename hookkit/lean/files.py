@@ -4,13 +4,22 @@ from __future__ import annotations
 
 import _imp
 import posix
+import sys
 
 from hookkit.lean import paths
 
 
 def digest(data: bytes) -> str:
     """A quick 64-bit fingerprint for caches. It differs between Python versions: never store it."""
-    return _imp.source_hash(0, data).hex()
+    return _imp.source_hash(sys.hexversion, data).hex()
+
+
+def encoded(text: str) -> bytes:
+    """A file name or an argument, as the system takes it."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # Half of a surrogate pair, from the payload.
+        return text.encode("utf-8", "replace")
 
 
 def stat(path: str) -> posix.stat_result | None:

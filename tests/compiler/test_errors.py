@@ -49,6 +49,15 @@ CASES = [
     (DENY + 'if.cwd = { above = "1" }', "`above` takes a number, not text"),
     (DENY + "if.cwd = 2027-01-02", "not a date"),
     (DENY + "if.'$.a[' = 1", "bad JSONPath `$.a[`"),
+    (DENY + "if.'tool_input.edits[*].text' = 1", "write `'$.tool_input.edits[*].text'`"),
+    (DENY + "if.tool_input.edits.0.text = 1", "write `'$.tool_input.edits[0].text'`"),
+    (PRE + 'deny = "{{ tool_input.edits[0] }}"', "only a JSONPath takes an index"),
+    (PRE + 'deny = "{{ state.files[0] }}"', "takes no index"),
+    (PRE + 'set.n = "{{ state.n + 1 }}"', "no expression"),
+    (PRE + 'log = { file = "/dev/stdout", line = "x" }', "ignore the reply"),
+    (STOP + 'run = ["{{ env.SHELL }}", "-c", "echo {{ cwd }}"]', "would be run as code"),
+    (STOP + 'run = ["node", "-r", "x.js", "-e", "{{ cwd }}"]', "would be run as code"),
+    (STOP + 'run = ["sh", "x.sh", "bash", "-c", "{{ cwd }}"]', "would be run as code"),
     (DENY + 'if.output = "x"', "write `failed.if.output`"),
     (DENY + 'if = "x"', "`if` takes keys of its own"),
     (DENY + 'if.command = "git \'push"', "bad pattern"),
@@ -95,6 +104,11 @@ def test_an_error_names_its_line_and_its_cause(errors, text, expected):
     (error,) = errors(text)
     assert error.startswith(f"rules.toml:{len(text.splitlines())}: ")
     assert expected in error
+
+
+@pytest.mark.parametrize("start", ['"python3", "-m", "pytest"', '"bash", "{{ plugin }}/check.sh"'])
+def test_an_option_of_the_script_is_not_taken_for_the_interpreters(errors, start):
+    assert errors(STOP + f'run = [{start}, "-c", "{{{{ project }}}}/x.ini"]') == []
 
 
 def test_a_rule_needs_an_event_and_an_action(errors):

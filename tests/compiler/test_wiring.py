@@ -39,6 +39,10 @@ def test_only_the_tools_that_a_rule_can_match_are_wired(rules, condition, matche
     [
         ('"PreToolUse"\nif.command = "x"\ndeny = "x"', "PreToolUse PreSkillShellCommand"),
         ('"PreToolUse"\nif.command = "x"\nallow = true', "PreToolUse"),
+        (
+            '"PostToolUse"\nrun = ["x"]\nbackground = true\nfailed.tell = "x"',
+            "PostToolUse UserPromptSubmit Stop",
+        ),
         ('"Stop"\ndeny = "x"', "UserPromptSubmit Stop"),
         ('"Stop"\nexit = true', "UserPromptSubmit SessionEnd Stop StopFailure"),
         ('"StopFailure"\nretry = "x"', "UserPromptSubmit SessionEnd Stop StopFailure"),

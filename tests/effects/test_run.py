@@ -182,3 +182,47 @@ def test_a_timeout_that_no_action_answers_is_told(plugin):
 def test_only_the_authors_tilde_is_expanded(plugin):
     rule(plugin, 'echo "$@"', BOTH, arguments=["~/{{ command }}", "{{ command }}"])
     assert plugin.bash("~/a", event="PostToolUse").context == f"passed {plugin.home}/~/a ~/a"
+
+
+def test_a_timeout_that_the_conditions_of_failed_leave_out_is_told(plugin):
+    rest = 'timeout = "50ms"\nfailed.if.status = 1\nfailed.deny = "x"'
+    assert "timed out" in rule(plugin, "sleep 9", rest).fire("PostToolUse").told
+
+
+def test_once_the_time_is_up_the_other_paths_fail_without_a_start(plugin):
+    rest = 'if.path = "*"\ntimeout = "200ms"\nfailed.context = "{{ status }} {{ path | name }} {{ output }}"'
+    rule(plugin, "sleep 9", rest, arguments=["{{ path }}"])
+    assert plugin.bash("cat a b", event="PostToolUse").context.splitlines() == [
+        "124 a [timed out after 0.2 s]",
+        "124 b [timed out before it could start]",
+    ]
+
+
+@pytest.mark.parametrize("command", ["x" * (3 << 20), "x\0"], ids=["long", "NUL"])
+def test_input_that_no_program_can_take_does_not_get_past_a_guard(plugin, command):
+    def result(event):
+        rule(plugin, "true", 'failed.deny = "{{ status }}"', event, ["{{ command }}"])
+        return plugin.bash(command, event=event)
+
+    before, after = result("PreToolUse"), result("PostToolUse")
+    assert (before.decision, before.reason, after.decision) == ("deny", "126", None)
+    assert "could not start" in before.told
+    assert "could not start" in after.told
+
+
+@pytest.mark.parametrize("later", ["Stop", "UserPromptSubmit"])
+def test_what_a_background_run_tells_is_shown(plugin, later):
+    rule(plugin, "exit 3", 'background = true\nfailed.tell = "got {{ status }}"').fire("PostToolUse")
+    wait_until(lambda: plugin.fire(later).told == "got 3")
+
+
+def test_a_full_queue_whose_runs_are_gone_heals(plugin):
+    rule(plugin, "echo x >> ran", "background = true").fire("PostToolUse")
+    wait_until(lambda: text_of(plugin.project / "ran") == "x\n")
+    (queue,) = (
+        path for path in plugin.home.glob(".local/state/hookkit/rules/demo/queues/*") if path.is_dir()
+    )
+    for number in range(300):
+        (queue / f"{number:020}-1").touch()
+    assert plugin.fire("PostToolUse").silent
+    wait_until(lambda: text_of(plugin.project / "ran") == "x\nx\n" and not list(queue.iterdir()))

@@ -196,3 +196,48 @@ def test_a_value_cannot_type_a_command(plugin, template, prompt, typed):
     plugin.rules(rules(f'type = "{template}"', on="UserPromptSubmit"))
     story = plugin.run("explain", "--json", "--prompt", prompt, env={"E": ""}).reply
     assert story["effects"] == [{"action": "type", "value": typed, "wait": 0}]
+
+
+@pytest.mark.parametrize("allow", ["allow = true", 'run = ["true"]\npassed.allow = true'])
+def test_a_rule_whose_rewrite_is_skipped_does_not_allow_the_original(plugin, allow):
+    plugin.rules(rules(f'if.command = "rm"\nrewrite.command = "trash {{{{ env.BIN }}}}"\n{allow}'))
+    assert plugin.bash("rm x", env={"BIN": "x"}).decision == "allow"
+    result = plugin.bash("rm x")
+    assert result.decision is None
+    assert "`rewrite` was skipped" in result.told
+
+
+def test_the_groups_of_every_regex_can_be_inserted(plugin):
+    conditions = "if.tool = { regex = '(?P<a>B)(a)' }\nif.tool_input.command = { regex = '(?P<b>l.)' }"
+    plugin.rules(rules(conditions + '\ncontext = "{{ match.a }} {{ match.b }} {{ match.2 }}"'))
+    assert plugin.bash("ls").context == "B ls a"
+
+
+@pytest.mark.parametrize("command", ["SECRET", "SECRET\ud800", "SECRET" * 99])
+def test_a_file_name_from_the_payload_reaches_the_person_and_not_the_journal(plugin, command):
+    told = plugin.rules(rules('context = { file = "{{ command }}.md" }')).bash(command).told
+    assert "SECRET" in told
+    assert "internal error" not in told
+    (journal,) = plugin.home.rglob("journal.jsonl")
+    assert "`context` was skipped: " in journal.read_text()
+    assert "SECRET" not in journal.read_text()
+
+
+def test_only_a_value_that_is_a_path_can_make_a_file_absolute(plugin, tmp_path):
+    log = 'log = {{ file = "{{{{ {} }}}}.log", line = "x" }}'
+    plugin.rules(rules(log.format("session_id"), log.format("cwd")))
+    assert plugin.bash("ls", session_id=f"{tmp_path}/out").silent
+    assert {path.parent for path in tmp_path.rglob("out.log")} == {plugin.project / str(tmp_path)[1:]}
+    assert (tmp_path / "project.log").exists()
+
+
+def test_a_long_list_in_a_reply_takes_no_time(plugin):
+    plugin.rules(rules('reply.watchPaths = "{{ $.paths }}"', on="SessionStart"))
+    paths = [f"/{number}" for number in range(200_000)]
+    assert plugin.fire("SessionStart", paths=paths * 2).specific["watchPaths"] == paths
+
+
+def test_what_a_subagents_call_tells_comes_with_the_next_text_for_the_person(plugin):
+    plugin.rules(rules('tell = "{{ command }}"')).bash("first", agent_id="a")
+    assert plugin.bash("second").told == "second\nfirst"
+    assert plugin.bash("third").told == "third"

@@ -171,3 +171,17 @@ def test_exists_can_test_the_path_that_matched(plugin):
 @pytest.mark.parametrize("line", ["make all", "CC=gcc make all", "/usr/bin/make 'all'", "sudo make all"])
 def test_a_regex_on_a_command_sees_it_plainly_too(plugin, line):
     assert fires(plugin, "if.command = { regex = '^make all' }", {"command": line}, name="Bash")
+
+
+def test_content_is_the_new_text_on_every_event_too(plugin):
+    plugin.rules('[[rule]]\non = "*"\nif.content = "*x*"\ntell = "{{ content }}"')
+    assert plugin.tool("Write", {"file_path": "/a", "content": "axe"}).told == "axe"
+
+
+def test_an_id_with_a_space_can_be_switched_off(plugin):
+    assert not fires(plugin, 'id = "my rule"', {}, env={"HOOKKIT_OFF": "other, my rule"})
+
+
+def test_a_guard_on_the_text_of_the_line_follows_it_into_a_skill(plugin):
+    plugin.rules("[[rule]]\non = 'PreToolUse'\nif.tool_input.command = { regex = 'push' }\ndeny = 'no'")
+    assert plugin.bash("git push", event="PreSkillShellCommand").decision == "deny"

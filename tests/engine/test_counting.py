@@ -170,3 +170,14 @@ tell = "{{ state.seen | json }}"
     assert sorted(result.context for result in results if result.context) == list("1234567")
     assert [result.told for result in results if result.told] == ["first"]
     assert sorted(json.loads(plugin.fire("Stop").told), key=int) == list(map(str, range(200)))
+
+
+def test_long_values_of_per_that_start_alike_are_counted_apart(plugin):
+    plugin.rules('[[rule]]\non = "PreToolUse"\nper = "{{ command }}"\ncontext = "{{ count }}"')
+    assert [plugin.bash("x" * 2000 + end).context for end in "aba"] == ["1", "1", "2"]
+
+
+def test_every_count_of_a_call_is_stored(plugin):
+    rule = '[[rule]]\non = "PreToolUse"\ncontext = "{}{{{{ count }}}}"\n'
+    plugin.rules("".join(map(rule.format, "abc")))
+    assert [plugin.bash("ls").context.split() for _ in range(2)] == [["a1", "b1", "c1"], ["a2", "b2", "c2"]]

@@ -3,9 +3,11 @@
 import json
 import resource
 import subprocess
+import time
 
 import pytest
 
+from hookkit.engine import deadline
 from hookkit.language.events import EVENTS
 
 GUARD = '[[rule]]\non = "PreToolUse"\nif.command = "git push"\ndeny = "no"\n'
@@ -133,3 +135,28 @@ def test_the_rules_option_and_a_file_beside_the_executable_come_first(plugin):
     payload = json.dumps(plugin.payload("PreToolUse", tool_input={"command": "git push"}))
     for arguments in (["--rules", other], [f"--rules={other}"], ["--rules", "../demo/other.toml"]):
         assert plugin.run("PreToolUse", *arguments, stdin=payload).reason == "given"
+
+
+@pytest.mark.parametrize(
+    ("body", "decision"),
+    [
+        ('if.path = "{{ state.frozen }}/**"\ndeny = "no"', "deny"),
+        ('unless.exists = "{{ state.frozen }}"\nallow = true', None),
+    ],
+)
+def test_a_pattern_whose_value_cannot_be_read_cannot_be_judged(plugin, body, decision):
+    state = plugin.home / ".local/state/hookkit/rules/demo/sessions/session-1.json"
+    state.parent.mkdir(parents=True)
+    state.write_text('{"version": 99}')
+    result = plugin.rules(f'[[rule]]\non = "PreToolUse"\n{body}').bash("cat a")
+    assert result.decision == decision
+    assert "could not be judged" in result.told
+
+
+def test_slow_conditions_share_the_time_of_one_call(monkeypatch):
+    monkeypatch.setattr(deadline, "_IN_ALL", 0.9)
+    one_call = deadline.Deadline()
+    with pytest.raises(deadline.Overrun):
+        for _ in range(20):
+            one_call.within(time.sleep, 0.1)
+    deadline.Deadline().within(time.sleep, 0.1)

@@ -1,10 +1,12 @@
 """The lean modules agree with the standard ones, on the interpreter under test."""
 
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from hookkit.lean import files
 from tests.harness.plugin import PYTHON, ROOT
 
 
@@ -19,3 +21,10 @@ def test_it_agrees_with_the_standard_library(part, tmp_path):
         text=True,
     )
     assert (done.stderr, done.stdout) == ("", "agreed\n")
+
+
+def test_a_cache_key_differs_between_pythons(monkeypatch):
+    """A plan holds regexes that only the Python which compiled them can run."""
+    here = files.digest(b"rules")
+    monkeypatch.setattr(sys, "hexversion", sys.hexversion + 0x10000)
+    assert files.digest(b"rules") != here

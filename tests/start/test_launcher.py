@@ -249,3 +249,14 @@ def test_a_warm_call_imports_nothing_from_disk(fresh, tmp_path):
     assert result.decision == "deny"
     assert extra <= {"_json", "_sre", "time", "marshal", "gc"}
     assert not any("compiler" in name for name in imported(result.stderr))
+
+
+def test_rules_that_name_many_files_are_warm_and_still_see_one_go(fresh):
+    names = [fresh.write(f"{number}.md", "x").name for number in range(500)]
+    fresh.rules(GUARD + "".join(f'[[rule]]\non = "Stop"\ntell.file = "{name}"\n' for name in names))
+    assert denies(fresh)
+    warm = cached(fresh)
+    assert denies(fresh)
+    assert cached(fresh) == warm
+    (fresh.root / "250.md").unlink()
+    assert fresh.bash("ls").decision == "ask"
