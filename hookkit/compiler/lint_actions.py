@@ -58,6 +58,10 @@ def action_warnings(rule: Rule, folder: str) -> Iterator[Problem]:
             place = rule.place / name
             if name == "run":
                 yield from map(place.warning, _run_warnings(value, event))
+            elif name == "rewrite" and _quotes_the_line(value.get("command", "")):
+                yield place.warning(
+                    "the line is quoted as one word, which names no program; write `{{ command | raw }}`"
+                )
             elif name == "context" and (size := _size(value, rule, folder)) > _CONTEXT_LIMIT:
                 yield place.warning(
                     f"this context has {size:,} characters, and past {_CONTEXT_LIMIT:,} the model gets only "
@@ -73,6 +77,13 @@ def action_warnings(rule: Rule, folder: str) -> Iterator[Problem]:
                 yield (rule.place / "reset").warning(
                     f"`max` is never reached, since each {event} resets the count"
                 )
+
+
+def _quotes_the_line(template: Any) -> bool:
+    """Whether a new shell line starts with the old one, and without `raw`."""
+    first = next(filter(None, template), "")
+    is_the_line = not isinstance(first, str) and first[0] in ("command", "tool_input.command")
+    return is_the_line and ("raw",) not in first[3]
 
 
 def _size(text: Any, rule: Rule, folder: str) -> int:

@@ -21,6 +21,16 @@ def on(event, body):
 
 
 CASES = [
+    (PRE + "if.session.idle = true", "never on PreToolUse"),
+    (on("UserPromptSubmit", 'tell = "x"\nif.session.context_percent = 80'), "never on UserPromptSubmit"),
+    (PRE + 'if.command = "Bash(git push:*)"', "write `git push`"),
+    (PRE + 'if.tool_input.file_path = "src/**"', "use `path`"),
+    (PRE + 'if.cwd = "~/work/*"', "is an absolute path"),
+    (PRE + 'if.branch = "{{ env.MAIN }}"', "takes no template"),
+    (PRE + "if.path = { regex = '{{ project }}/a' }", "takes no template"),
+    (PRE + 'if.tool_input.timeout = "> 5000"', "{ above = 5000 }"),
+    (PRE + "if.cwd = { regex = '/secret/i' }", "ignore_case"),
+    (on("PreToolUse", 'rewrite.command = "{{ command }} -q"'), "command | raw"),
     (PRE + 'if.tool_input.url = "^https"', "regex syntax"),
     (PRE + 'if.tool_input.command = "rm .*"', "regex syntax"),
     (PRE + 'if.tool_input.command = "git.*push"', "regex syntax"),
@@ -74,6 +84,9 @@ def test_a_rule_that_cannot_work_is_named(warned, text, expected):
         "if.env.CLAUDE_AUTO_QUESTIONS_OK = true",
         'if.command = "git"\nunless.command = "git status"',
         'if.path = ".env*"\nunless.path = ".env.example"',
+        'if.tool_input.file_path = ["*.py", "/etc/*"]',
+        'if.path = "{{ plugin }}/**"\nif.content = "*{{ project }}*"',
+        "if.session.context_percent = { above = 80 }",
         "if.state.a = false\nset.a = true",
     ],
 )
