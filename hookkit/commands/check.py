@@ -6,10 +6,11 @@ import sys
 
 from hookkit.commands import location
 from hookkit.commands.options import parser_for
+from hookkit.commands.wording import counted
 from hookkit.lean import json
 from hookkit.lean.terminal import paint
 from hookkit.plugin import disk
-from hookkit.plugin.findings import Findings, counted
+from hookkit.plugin.findings import Findings
 
 
 def main(argv: list[str]) -> int:

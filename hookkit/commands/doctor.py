@@ -13,16 +13,18 @@ from typing import NamedTuple
 from hookkit import __version__
 from hookkit.commands import location
 from hookkit.commands.options import parser_for
+from hookkit.commands.wording import counted
 from hookkit.compiler.blocks import action_names
 from hookkit.errors import HookkitError, describe
 from hookkit.language.words import KEYSTROKES
 from hookkit.lean import env, files, json, store
 from hookkit.lean.terminal import one_line, paint
-from hookkit.plugin import disk, git, site
-from hookkit.plugin.findings import Findings, counted
+from hookkit.plugin import disk, git, site, wire
+from hookkit.plugin.findings import Findings
 from hookkit.plugin.settings_file import SettingsFile
 
 _TESTED_HOST = "2.1.358"
+_OLDEST_TMUX = "3.2"
 _STYLES = {"ok": "green", "warning": "yellow", "error": "red"}
 
 
@@ -38,26 +40,33 @@ def main(argv: list[str]) -> int:
     location.add_path(parser)
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     options = parser.parse_args(argv)
-    found = _findings(location.named_rules(options) if options.path or options.rules else None)
-    results = [_python(), _host(), _tmux(found), *_folders(), *_settings(), *_rules(found)]
+    named = options.path or options.rules
+    findings = [Findings(path) for path in ([location.named_rules(options)] if named else _rules_in_force())]
+    results = [_python(), _host(), _tmux(findings), *_folders(), *_settings(), *_all_rules(findings)]
     passed = all(result.status != "error" for result in results)
     if options.json:
         print(json.dumps({"ok": passed, "checks": [result._asdict() for result in results]}))
-    for status, subject, text, remedy in () if options.json else results:
-        print(f"{paint(status.ljust(7), _STYLES[status], sys.stdout)} {subject:<8} {one_line(text)}")
-        if remedy:
-            print(f"{'':17}{remedy}")
+    else:
+        for status, subject, text, remedy in results:
+            print(f"{paint(status.ljust(7), _STYLES[status], sys.stdout)} {subject:<8} {one_line(text)}")
+            if remedy:
+                print(f"{'':17}{remedy}")
     return 0 if passed else 1
 
 
-def _findings(rules_file: str | None) -> Findings | None:
+def _rules_in_force() -> list[str]:
+    """The rules at hand, and each settings scope that runs hookkit."""
+    own = location.own_rules()
+    near = [own] if own else location.rules_in(".")
+    scopes = [place.rules for place in site.all_scopes(".") if _runs_hookkit(place)]
+    return list({os.path.realpath(path): path for path in (*near, *scopes)}.values())
+
+
+def _runs_hookkit(place: site.Site) -> bool:
     try:
-        rules_file = rules_file or location.find_rules(None)
-    except HookkitError:
-        rules_file = site.of_scope("user", ".").rules
-        if not os.path.exists(rules_file):
-            return None
-    return Findings(rules_file)
+        return bool(wire.summary(place, wire.read(place)))
+    except (HookkitError, OSError):
+        return False  # `_settings` reports it.
 
 
 def _version(*command: str) -> str:
@@ -92,14 +101,17 @@ def _host() -> Result:
     return Result("ok", "claude", version)
 
 
-def _tmux(found: Findings | None) -> Result:
-    if version := _version("tmux", "-V"):
+def _tmux(findings: list[Findings]) -> Result:
+    version = _version("tmux", "-V")
+    if _numbers(version) >= _numbers(_OLDEST_TMUX):
         return Result("ok", "tmux", version)
-    rules = found.ruleset.rules if found and not found.ruleset.errors else []
+    lack = f"{version} is too old" if version else "not found"
+    rules = [rule for found in findings if not found.ruleset.errors for rule in found.ruleset.rules]
     used = {name for rule in rules for each in rule.by_event.values() for name in action_names(each["block"])}
     if needed := [f"`{name}`" for name in KEYSTROKES if name in used]:
-        return Result("error", "tmux", f"not found, and the rules use {', '.join(needed)}", "Install tmux.")
-    return Result("ok", "tmux", "not found; only `type`, `keys`, `exit` and `hookkit auto` need it")
+        remedy = f"Install tmux {_OLDEST_TMUX} or later."
+        return Result("error", "tmux", f"{lack}, and the rules use {', '.join(needed)}", remedy)
+    return Result("ok", "tmux", f"{lack}; only `type`, `keys`, `exit` and `hookkit auto` need it")
 
 
 def _folders() -> Iterator[Result]:
@@ -130,9 +142,8 @@ def _writable(folder: str) -> str:
 
 def _settings() -> Iterator[Result]:
     """The last of the three files that sets `disableAllHooks` decides."""
-    places = (site.of_scope("user", "."), *(site.Site(os.getcwd() + "/.claude", s) for s in site.SCOPES[1:]))
     disabled_in = ""
-    for path in dict.fromkeys(place.wiring for place in places):
+    for path in (place.wiring for place in site.all_scopes(".")):
         try:
             data = SettingsFile(path).data
         except (HookkitError, OSError) as error:
@@ -146,11 +157,15 @@ def _settings() -> Iterator[Result]:
         yield Result("warning", "settings", f"HOOKKIT_OFF leaves out {off}", "Unset it to have those rules.")
 
 
-def _rules(found: Findings | None) -> Iterator[Result]:
-    if found is None:
+def _all_rules(findings: list[Findings]) -> Iterator[Result]:
+    if not findings:
         remedy = "Run `hookkit init DIR` for a plugin, or `hookkit init --scope project`."
         yield Result("warning", "rules", "none in this folder or in your user settings", remedy)
-        return
+    for found in findings:
+        yield from _rules(found)
+
+
+def _rules(found: Findings) -> Iterator[Result]:
     for status, problems in (("error", found.errors), ("warning", found.warnings)):
         for problem in problems:
             text, _, remedy = str(problem).partition("; run ")

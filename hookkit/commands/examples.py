@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hookkit.commands import samples, verdicts
+from hookkit.commands.wording import brief
 from hookkit.compiler.reach import tools_of
 from hookkit.compiler.rules import Rule, Ruleset
 from hookkit.effects.folders import plugin_folder
@@ -14,6 +15,7 @@ from hookkit.engine.match import match
 from hookkit.engine.rehearsal import Rehearsal, RehearsedCall
 from hookkit.engine.scopes import allowed
 from hookkit.errors import HookkitError
+from hookkit.plugin import loading
 
 Data = dict[str, Any]
 
@@ -27,7 +29,8 @@ def results(ruleset: Ruleset) -> Iterator[Data]:
         for kind in ("fires", "ignores"):
             examples = rule.table.get(kind, [])
             for example in examples if isinstance(examples, list) else [examples]:
-                result = {"rule": rule.id, "place": str(rule.place / kind), "kind": kind, "example": example}
+                place = loading.shown(str(rule.place / kind), ruleset)
+                result = {"rule": rule.id, "place": place, "kind": kind, "example": example}
                 try:
                     yield {**result, **_try(rule, example, kind == "fires", allowing, ruleset.file)}
                 except HookkitError as error:
@@ -41,7 +44,7 @@ def failures(ruleset: Ruleset) -> list[str]:
 def report(result: Data) -> str:
     name = f"`{result['rule']}`" if result["rule"] else "the rule"
     duty = "fire on" if result["kind"] == "fires" else "ignore"
-    example = verdicts.brief(result["example"], 200)
+    example = brief(result["example"], 200)
     head = f"{result['place']}: {name} should {duty} {example}: {result['problem']}"
     return "\n    ".join([head, *verdicts.lines(result["conditions"])])
 
@@ -77,5 +80,5 @@ def _fires(rule: Rule, rehearsal: Rehearsal, allowing: list[Rule]) -> tuple[bool
         others = (other.by_event.get(call.event) for other in allowing if other is not rule)
         views = [*found.views, *(view for other in others if other for view in match(other, call).views)]
         if not allowed(views):
-            return False, "it matches, but `allow` does not cover the whole call"
+            return False, f"it matches, but {verdicts.why_not_allowed(views)}"
     return bool(found.views), "it matches" if found.views else "it does not match"

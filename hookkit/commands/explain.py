@@ -1,27 +1,25 @@
-"""`hookkit explain`: the real dispatch loop, rehearsed and narrated."""
+"""`hookkit explain`: the real dispatch loop, rehearsed and written down as a story."""
 
 from __future__ import annotations
 
 import argparse
 import json
-import shlex
-import sys
 from collections.abc import Iterator
 from typing import Any
 
 from hookkit.commands import verdicts
 from hookkit.commands.explain_input import KINDS, readings
+from hookkit.commands.explain_text import narrate
 from hookkit.commands.location import add_rules_option, find_rules
 from hookkit.commands.options import parser_for
 from hookkit.compiler.plan import event_plans, unwired
-from hookkit.compiler.reach import rules_by_event
-from hookkit.compiler.rules import Rule, Ruleset, load
-from hookkit.engine import scopes
+from hookkit.compiler.reach import rules_by_event, tools_of
+from hookkit.compiler.rules import Rule, Ruleset
 from hookkit.engine.evaluate import evaluate, switched_off
 from hookkit.engine.rehearsal import Rehearsal
 from hookkit.engine.reply import answer
-from hookkit.errors import HookkitError
-from hookkit.lean.terminal import paint, without_controls
+from hookkit.lean import wildcard
+from hookkit.plugin import loading
 
 Data = dict[str, Any]
 
@@ -29,25 +27,33 @@ _EXAMPLES = """examples:
   hookkit explain "git push -f"
   hookkit explain src/app.py --tool Read
   hookkit explain --prompt "deploy it"
+  hookkit explain WebFetch --set tool_input.url=http://example.com
   hookkit explain Stop --set state.untested=true --status 1
   hookkit explain payload.json"""
 
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
-    ruleset = load(find_rules(options.rules))
+    ruleset = loading.load(find_rules(options.rules))
+    story = _story(*_rehearse(options, ruleset), ruleset)
+    print(json.dumps(story, indent=2, default=str) if options.json else "\n".join(narrate(story)))
+    return 0
+
+
+def _rehearse(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, Rehearsal]:
+    """The first reading of the input on which a rule matches, else the likeliest."""
     plans = event_plans(ruleset.rules)
     result = None if options.status is None else (options.status, options.output)
-    rehearsals = []
+    unmatched = []
     for kind, call in readings(options, ruleset):
-        rehearsals.append((kind, rehearsal := Rehearsal(call, result)))
+        rehearsal = Rehearsal(call, result)
         if plan := plans.get(call.event):
+            # With no index every rule is tried, and so can say why it did not match.
             evaluate({**plan, "always": range(len(plan["rules"])), "index": {}}, rehearsal)
         if rehearsal.firings:
-            break
-    story = _story(*next((found for found in rehearsals if found[1].firings), rehearsals[0]), ruleset)
-    print(json.dumps(story, indent=2, default=str) if options.json else "\n".join(_narrate(story)))
-    return 0
+            return kind, rehearsal
+        unmatched.append((kind, rehearsal))
+    return unmatched[0]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -55,7 +61,9 @@ def _parser() -> argparse.ArgumentParser:
     what = parser.add_mutually_exclusive_group()
     for kind, meaning in KINDS.items():
         what.add_argument(f"--{kind}", metavar="TEXT", help=meaning)
-    parser.add_argument("input", nargs="?", help="any of the four below, told apart by its look; or an event")
+    parser.add_argument(
+        "input", nargs="?", help="any of the four below, an event or a tool; told by its look"
+    )
     parser.add_argument("--event", help="the event; by default the first on which a rule matches")
     parser.add_argument("--tool", help="the tool's name")
     parser.add_argument(
@@ -80,7 +88,7 @@ def _story(kind: str, rehearsal: Rehearsal, ruleset: Ruleset) -> Data:
         "read_as": kind,
         "event": call.event,
         "tool": call.tool or None,
-        "commands": _commands(rehearsal),
+        "commands": [{"program": found.name, "text": found.text} for found in verdicts.commands(call)],
         "rules": rules,
         "switched_off": [rule.id for rule in ruleset.switched_off if call.event in rule.events],
         "decision": rehearsal.decision,
@@ -93,21 +101,17 @@ def _story(kind: str, rehearsal: Rehearsal, ruleset: Ruleset) -> Data:
     }
 
 
-def _commands(rehearsal: Rehearsal) -> list[Data]:
-    try:
-        return [{"program": found.name, "text": found.text} for found in scopes.commands(rehearsal.call)]
-    except HookkitError:
-        return []  # Each rule that needed them says why.
-
-
 def _about(rule: Rule, rehearsal: Rehearsal) -> Data:
     firing = next((firing for firing in rehearsal.firings if firing.rule["key"] == rule.key), None)
     off = bool(rule.id) and switched_off({"id": rule.id}, rehearsal.call)
+    tools = tools_of(rule, rehearsal.call.event)
+    for_this_tool = tools is None or any(wildcard.matches(tool, rehearsal.call.tool) for tool in tools)
     return {
         "id": rule.id,
         "place": str(rule.place),
         "matched": firing is not None,
         "off": off,
+        "for_other_tools": not (for_this_tool or firing),
         "conditions": [] if off else verdicts.verdicts(rule, rehearsal),
         "actions": list(dict.fromkeys(firing.actions)) if firing else [],
     }
@@ -127,59 +131,8 @@ def _effects(rehearsal: Rehearsal) -> Iterator[Data]:
 
 def _notes(rehearsal: Rehearsal, ruleset: Ruleset) -> Iterator[str]:
     if rehearsal.allowing and not rehearsal.allowed:
-        yield "`allow` matched, but not every command and path of the call as written, so it allows nothing."
+        yield f"It allows nothing: {verdicts.why_not_allowed(rehearsal.allowing)}."
     if rehearsal.result is None and any(action == "run" for action, _ in rehearsal.effects):
         yield "To see what follows `run`, add `--status 0` or `--status 1`."
     if gaps := unwired(ruleset)[0]:
         yield f"{gaps}. Run `hookkit sync`."
-
-
-def _narrate(story: Data) -> Iterator[str]:
-    title = " ".join(filter(None, (story["event"], story["tool"])))
-    guessed = f" (read as a {story['read_as']})" if story["read_as"] in ("command", "path", "prompt") else ""
-    yield paint(title, "bold", sys.stdout) + guessed
-    for command in story["commands"][:30]:
-        doubt = "  (cannot be read, or known only at run time)" if command["program"] is None else ""
-        yield f"  $ {verdicts.brief(command['text'])[1:].removesuffix(chr(34))}{doubt}"
-    yield ""
-    if not story["rules"]:
-        yield f"No rule is on {story['event']}."
-    for rule in sorted(story["rules"], key=lambda rule: rule["matched"]):
-        result = "switched off by HOOKKIT_OFF" if rule["off"] else "no match"
-        if rule["matched"]:
-            result = paint(f"matches: {', '.join(rule['actions']) or 'nothing to do'}", "green", sys.stdout)
-        yield (
-            f"{paint(rule['id'], 'bold', sys.stdout)} ({rule['place']}) {result}"
-            if rule["id"]
-            else f"{rule['place']} {result}"
-        )
-        yield from (f"  {line}" for line in verdicts.lines(rule["conditions"]))
-    if story["switched_off"]:
-        yield f"Left out by `off`: {', '.join(story['switched_off'])}"
-    yield ""
-    yield from _narrate_reply(story)
-    for effect in story["effects"]:
-        value = effect["value"]
-        shown = (
-            without_controls(shlex.join(value))
-            if effect["action"].endswith("run")
-            else verdicts.brief(value, 300)
-        )
-        after = f" after {effect['wait']:g} s" if effect.get("wait") else ""
-        yield f"Effect{after}: {effect['action']} {shown}"
-    yield from story["notes"]
-
-
-def _narrate_reply(story: Data) -> Iterator[str]:
-    if story["decision"] == "allow":
-        yield paint("allow", "bold", sys.stdout)
-    for channel, texts in story["texts"].items():
-        text = without_controls("\n".join(texts).strip()[:2000]).replace("\n", "\n  ")
-        yield f"{paint(channel, 'bold', sys.stdout)}: {text}"
-    if story["exit_status"]:
-        yield f"Reply: exit status {story['exit_status']}, with the reason on stderr"
-    elif story["reply"]:
-        reply = json.dumps(story["reply"], ensure_ascii=False, separators=(",", ":"))
-        yield paint(f"Reply: {without_controls(reply[:2000])}", "dim", sys.stdout)
-    else:
-        yield "Reply: none, so the host carries on as usual"

@@ -35,33 +35,39 @@ KINDS = {
 def readings(options: argparse.Namespace, ruleset: Ruleset) -> Iterator[tuple[str, RehearsedCall]]:
     """The calls that the input could stand for, likeliest first, each with the kind it was read as."""
     fields = _fields(options)
-    named = [kind for kind in KINDS if getattr(options, kind) is not None]
-    if options.input in EVENTS and not options.event:
-        options.event, options.input = options.input, None
-    if options.event and options.event not in EVENTS:
-        raise HookkitError(str(unknown("event", options.event, EVENTS)))
-    kind = (
-        named[0]
-        if named
-        else "event"
-        if options.input is None
-        else _guess(options.input, options.event, ruleset)
-    )
-    text = getattr(options, kind) if named else options.input
+    kind, text = _input(options, ruleset)
     if kind == "payload":
         yield kind, _replayed(text, options.event, fields, ruleset.file)
         return
-    if kind == "event" and not (options.event or options.tool):
-        raise HookkitError('give it something to explain, as in `hookkit explain "git push -f"`')
     if kind != "event":
         fields[kind] = os.path.abspath(os.path.expanduser(text)) if kind == "path" else text
-    needed = "tool" if kind == "event" else kind
     usual = ["UserPromptSubmit"] if kind == "prompt" else ["PreToolUse"]
-    others = [event for event in rules_by_event(ruleset.rules) if offers(event, needed)]
+    others = [event for event in rules_by_event(ruleset.rules) if offers(event, kind)]
     for event in [options.event] if options.event else dict.fromkeys(usual + others):
         for tool in ("Write", "Edit", "Read") if kind == "path" and EVENTS[event].has("tool") else (None,):
             payload, given = samples.build(event, {"cwd": os.getcwd(), **fields}, [tool])
             yield kind, RehearsedCall(event, payload, ruleset.file, given)
+
+
+def _input(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, str]:
+    """The kind of input (one of KINDS, "event" or "tool"), and its text."""
+    if options.input in EVENTS and not options.event:
+        options.event, options.input = options.input, None
+    if options.event and options.event not in EVENTS:
+        raise HookkitError(str(unknown("event", options.event, EVENTS)))
+    for kind in KINDS:
+        if (text := getattr(options, kind)) is not None:
+            if options.input is not None:
+                raise HookkitError(f"`{options.input}` is one input too many; put all of --{kind} in quotes")
+            return kind, text
+    if options.input is not None:
+        is_tool = not options.tool and samples.names_a_tool(options.input)
+        return "tool" if is_tool else _guess(options.input, options.event, ruleset), options.input
+    if options.event:
+        return "event", options.event
+    if options.tool:
+        return "tool", options.tool
+    raise HookkitError('give it something to explain, as in `hookkit explain "git push -f"`')
 
 
 def _fields(options: argparse.Namespace) -> Data:
@@ -81,10 +87,7 @@ def _fields(options: argparse.Namespace) -> Data:
 
 
 def _guess(text: str, event: str | None, ruleset: Ruleset) -> str:
-    recorded = re.fullmatch("[0-9a-f]{8}", text) and os.path.isfile(
-        journal.recording_path(ruleset.file, text)
-    )
-    if text == "-" or recorded or _holds_payload(text):
+    if text == "-" or _is_recording(text, ruleset.file) or _holds_payload(text):
         return "payload"
     if event and not EVENTS[event].has("tool"):
         return "prompt" if offers(event, "prompt") else "path"
@@ -97,6 +100,11 @@ def _guess(text: str, event: str | None, ruleset: Ruleset) -> str:
     return "prompt" if takes_prompts else "command"
 
 
+def _is_recording(name: str, rules_file: str) -> bool:
+    path = journal.recording_path(rules_file, name)
+    return bool(re.fullmatch("[0-9a-f]{8}", name)) and os.path.isfile(path)
+
+
 def _holds_payload(path: str) -> bool:
     return os.path.isfile(path) and bool(
         re.match(rb'(?s)\W*\{.*"(hook_event_name|tool_name)"\s*:', files.read(path, 1 << 16))
@@ -107,11 +115,9 @@ def _replayed(source: str, event: str | None, fields: Data, rules_file: str) -> 
     if source == "-":
         data = sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)
     else:
-        recording = journal.recording_path(rules_file, os.path.basename(source))
-        data = files.read(
-            source if os.path.exists(source) or not os.path.exists(recording) else recording,
-            PAYLOAD_LIMIT + 1,
-        )
+        recorded = not os.path.exists(source) and _is_recording(source, rules_file)
+        path = journal.recording_path(rules_file, source) if recorded else source
+        data = files.read(path, PAYLOAD_LIMIT + 1)
     if len(data) > PAYLOAD_LIMIT:
         raise HookkitError("the payload is larger than the limit of 64 MiB")
     try:

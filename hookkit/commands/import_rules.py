@@ -102,10 +102,12 @@ def _add(rules: list[Imported], ruleset: Ruleset) -> None:
     if new:
         disk.append(ruleset.file, addition, gap="\n")
     for rule in rules:
-        differs = "; it differs, so delete it to import it again" * (
-            known.get(rule.id, rule.table) != rule.table
-        )
-        print(f"added {rule.id}" if rule in new else f"kept {rule.id}{differs}")
+        if rule in new:
+            print(f"added {rule.id}")
+        elif known.get(rule.id, rule.table) == rule.table:
+            print(f"kept {rule.id}")
+        else:
+            print(f"kept {rule.id}; it differs, so delete it to import it again")
     if new and (place := site.of_rules(ruleset.file)):
         sync.synchronize(place)
         print("Disable the hookify plugin, or both will act.")

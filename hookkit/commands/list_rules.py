@@ -3,36 +3,36 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.commands.location import find_rules
+from hookkit.commands import location
 from hookkit.commands.options import parser_for
-from hookkit.commands.verdicts import brief
-from hookkit.compiler.blocks import actions_in
+from hookkit.commands.verdicts import label
+from hookkit.commands.wording import brief, clipped
+from hookkit.compiler import wiring
 from hookkit.compiler.reach import rules_by_event
-from hookkit.compiler.rules import Rule, Ruleset, load
+from hookkit.compiler.rules import Rule, Ruleset
 from hookkit.engine.call import Call
 from hookkit.engine.evaluate import switched_off
 from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
-from hookkit.lean import env
+from hookkit.language.words import ACTIONS
 from hookkit.lean.terminal import one_line, paint
-from hookkit.plugin import settings_file
+from hookkit.plugin import loading, site
+from hookkit.plugin.settings_file import SettingsFile
 
 Data = dict[str, Any]
 
 
 def main(argv: list[str]) -> int:
     parser = parser_for("list")
-    parser.add_argument("path", nargs="?", help="a rules file, or the plugin that holds it")
-    parser.add_argument("--rules", help="the same as PATH")
+    location.add_path(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
     options = parser.parse_args(argv)
 
-    ruleset = load(find_rules(options.path or options.rules))
+    ruleset = loading.load(location.named_rules(options))
     listing = _listing(ruleset)
     print(json.dumps(listing, indent=2, default=str) if options.json else "\n".join(_lines(listing)))
     return 0
@@ -45,68 +45,79 @@ def _listing(ruleset: Ruleset) -> Data:
     return {
         "file": ruleset.file,
         "events": {
-            event: [_entry(rule, compiled) for rule, compiled in by_event[event]]
-            for event in EVENTS
-            if event in by_event
+            event: [_entry(rule) for rule, _ in by_event[event]] for event in EVENTS if event in by_event
         },
         "off": [rule.id for rule in (*ruleset.switched_off, *off)],
-        "other_hooks": list(_other_hooks(call.project)),
+        "other_hooks": list(_other_hooks(call.project, site.of_rules(ruleset.file))),
     }
 
 
-def _entry(rule: Rule, compiled: Data) -> Data:
+def _entry(rule: Rule) -> Data:
     return {
         "id": rule.id,
         "place": str(rule.place),
-        "conditions": {f"{'if' if one.required else 'unless'}.{one.name}": one.value for one in rule.clauses},
-        "actions": list(dict.fromkeys(name for name, _ in actions_in(compiled["block"]))),
+        "conditions": {label(clause): clause.value for clause in rule.clauses},
+        "actions": list(_actions(rule.table)),
     }
 
 
-def _other_hooks(project: str) -> Iterator[Data]:
-    scopes = {
-        "user": os.path.join(env.host_config(), "settings.json"),
-        "project": os.path.join(project, ".claude", "settings.json"),
-        "local": os.path.join(project, ".claude", "settings.local.json"),
-    }
-    for path, scope in {path: scope for scope, path in reversed(scopes.items())}.items():
+def _actions(table: Data) -> Iterator[str]:
+    """As they are written, so that `failed.deny` does not pass for `deny`."""
+    for key, value in table.items():
+        if key in ACTIONS:
+            yield key
+        elif key in ("passed", "failed", "exhausted"):
+            yield from (f"{key}.{action}" for action in _actions(value))
+
+
+def _other_hooks(project: str, own: site.Site | None) -> Iterator[Data]:
+    """Every hook in the settings files, but those that run these very rules."""
+    for place in site.all_scopes(project):
         try:
-            for event, groups in settings_file.SettingsFile(path).data.get("hooks", {}).items():
-                for group in groups:
-                    for handler in group.get("hooks", []):
-                        matcher = group.get("matcher", "")
-                        yield {
-                            "scope": scope,
-                            "file": path,
-                            "event": event,
-                            "matcher": matcher,
-                            "hook": handler,
-                        }
+            for event, matcher, hook in _hooks_in(place.wiring):
+                if not (own and own.shares_wiring(place) and wiring.is_ours(hook, event, own.folder)):
+                    where = {"scope": place.scope, "file": place.wiring}
+                    yield {**where, "event": event, "matcher": matcher, "hook": hook}
         except (HookkitError, OSError) as error:
             print(f"hookkit: {error}", file=sys.stderr)
         except (AttributeError, TypeError):
-            print(f"hookkit: {path}: `hooks` is not in the form that the host reads", file=sys.stderr)
+            print(f"hookkit: {place.wiring}: `hooks` is not in the form that the host reads", file=sys.stderr)
+
+
+def _hooks_in(path: str) -> Iterator[tuple[str, object, object]]:
+    for event, groups in SettingsFile(path).data.get("hooks", {}).items():
+        for group in groups:
+            yield from ((event, group.get("matcher", ""), hook) for hook in group.get("hooks", []))
 
 
 def _lines(listing: Data) -> Iterator[str]:
-    yield f"Rules in {listing['file']}" + ("" if listing["events"] else ": none")
-    for event, rules in listing["events"].items():
+    events = listing["events"]
+    yield f"Rules in {listing['file']}" + ("" if events else ": none")
+    shown: set[str] = set()
+    for event, rules in events.items():
         yield "\n" + paint(event, "bold", sys.stdout)
-        widths = [max(len(rule[key]) for rule in rules) for key in ("id", "place")]
-        for rule in rules:
-            conditions = ", ".join(f"{name} = {brief(test, 50)}" for name, test in rule["conditions"].items())
-            place = paint(rule["place"].ljust(widths[1]), "dim", sys.stdout)
-            columns = ["", rule["id"].ljust(widths[0]), place, ", ".join(rule["actions"]), conditions]
-            yield "  ".join(columns).rstrip()
+        yield from _table([rule for rule in rules if repr(rule) not in shown])
+        if again := [rule["id"] or rule["place"] for rule in rules if repr(rule) in shown]:
+            yield f"  as above: {', '.join(again)}"
+        shown.update(map(repr, rules))
     if listing["off"]:
         yield f"\nSwitched off: {', '.join(listing['off'])}"
-    yield (
-        "\n"
-        + paint("Hooks in settings files", "bold", sys.stdout)
-        + ("" if listing["other_hooks"] else ": none")
-    )
-    for found in listing["other_hooks"]:
-        hook = found["hook"] if isinstance(found["hook"], dict) else {}
-        what = hook.get("command") or hook.get("url") or hook.get("prompt") or hook.get("type", "")
-        event = f"{found['event']}({found['matcher']})" if found["matcher"] else found["event"]
-        yield f"  {found['scope']:<7}  {one_line(f'{event}  {what}')[:200]}"
+    heading = paint("Other hooks in settings files", "bold", sys.stdout)
+    yield f"\n{heading}" + ("" if listing["other_hooks"] else ": none")
+    yield from map(_hook_line, listing["other_hooks"])
+
+
+def _table(rules: list[Data]) -> Iterator[str]:
+    """A row for each rule, with its conditions below it."""
+    id_width, place_width = (max((len(rule[key]) for rule in rules), default=0) for key in ("id", "place"))
+    for rule in rules:
+        place = paint(rule["place"].ljust(place_width), "dim", sys.stdout)
+        yield f"  {rule['id']:<{id_width}}  {place}  {', '.join(rule['actions'])}"
+        yield from (f"      {name} = {brief(test, 70)}" for name, test in rule["conditions"].items())
+
+
+def _hook_line(found: Data) -> str:
+    hook = found["hook"] if isinstance(found["hook"], dict) else {}
+    what = hook.get("command") or hook.get("url") or hook.get("prompt") or hook.get("type", "")
+    event = f"{found['event']}({found['matcher']})" if found["matcher"] else found["event"]
+    return f"  {found['scope']:<7}  {clipped(one_line(f'{event} {what}'), 200)}"

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import sys
 
 from hookkit.engine import plans
 from hookkit.errors import HookkitError
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookkit.plugin.site import Site
-
-# `hooks` comes first because the executable looks there first.
-_FOLDERS = ("hooks", ".", ".claude/hookkit", ".claude/hookkit.local")
+from hookkit.plugin import disk, site
 
 
 def add_rules_option(parser: argparse.ArgumentParser) -> None:
@@ -33,9 +28,7 @@ def named_rules(options: argparse.Namespace) -> str:
     return find_rules(options.path or options.rules)
 
 
-def scope_site(scope: str, project: str | None) -> Site:
-    from hookkit.plugin import site
-
+def scope_site(scope: str, project: str | None) -> site.Site:
     if project and scope == "user":
         raise HookkitError("`--scope user` takes no folder; CLAUDE_CONFIG_DIR moves the user's settings")
     if project and not os.path.isdir(project):
@@ -54,9 +47,7 @@ def own_rules() -> str | None:
     return None
 
 
-def own_site() -> Site | None:
-    from hookkit.plugin import site
-
+def own_site() -> site.Site | None:
     own = own_rules()
     return site.of_rules(own) if own else None
 
@@ -70,9 +61,28 @@ def find_rules(path: str | None) -> str:
         return os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
     if not os.path.isdir(given):
         raise HookkitError(f"there is no file or folder {given}")
-    for folder in _FOLDERS:
-        if os.path.exists(found := os.path.join(os.path.realpath(os.path.join(given, folder)), "rules.toml")):
-            return found
-    raise HookkitError(
-        f"there is no rules.toml in {given}; name a plugin, or make one with `hookkit init DIR`"
-    )
+    found = rules_in(given)
+    if len(found) > 1:
+        choices = " or ".join(f"`--rules {shlex.quote(disk.shown(os.path.dirname(one)))}`" for one in found)
+        raise HookkitError(f"there are both project and local rules; choose with {choices}")
+    if not found:
+        raise HookkitError(f"there is no rules.toml in {given}; {_other_rules()}")
+    return found[0]
+
+
+def rules_in(folder: str) -> list[str]:
+    """The rules of the plugin in `folder`, else those of its project and local settings."""
+
+    def existing(*inner: str) -> list[str]:
+        paths = (os.path.realpath(f"{folder}/{name}") + "/rules.toml" for name in inner)
+        return list(filter(os.path.exists, dict.fromkeys(paths)))
+
+    # The executable looks in `hooks` first.
+    return existing("hooks", ".")[:1] or existing(".claude/hookkit", ".claude/hookkit.local")
+
+
+def _other_rules() -> str:
+    user = site.of_scope("user", ".").rules
+    if os.path.exists(user):
+        return f"for your user rules, add `--rules {shlex.quote(os.path.dirname(user))}`"
+    return "name a plugin, or start with `hookkit init DIR` or `hookkit init --scope local`"

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import argparse
 import glob
 import os
 import sys
 import time
 from typing import Any, BinaryIO
 
-from hookkit.commands.location import find_rules
+from hookkit.commands import location
 from hookkit.commands.options import parser_for
 from hookkit.effects import journal, state
 from hookkit.errors import HookkitError
@@ -23,8 +24,7 @@ each payload is kept too, and `hookkit explain NAME` replays it."""
 
 def main(argv: list[str]) -> int:
     parser = parser_for("log", _RECORDING)
-    parser.add_argument("path", nargs="?", help="a rules file, or the plugin that holds it")
-    parser.add_argument("--rules", help="the same as PATH")
+    location.add_path(parser)
     parser.add_argument(
         "--all", action="store_true", help="every plugin's entries; the default outside a plugin"
     )
@@ -33,28 +33,38 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print one JSON object to a line")
     options = parser.parse_args(argv)
 
-    pattern = _journals(options.path or options.rules, options.all)
+    own = _own_journal(options)
+    # A glob, since a journal may come into being while it is being followed.
+    pattern = glob.escape(own) if own else f"{glob.escape(store.root())}/rules/*/journal.jsonl"
+
+    def show(entries: list[Data]) -> None:
+        for entry in entries:
+            print(json.dumps(entry) if options.json else _line(entry, with_plugin=not own))
+        sys.stdout.flush()
+
     readers = {path: _Reader(path) for path in _found(pattern)}
     entries = [entry for reader in readers.values() for entry in reader.last(options.lines)]
     if not entries and not options.json:
-        print("No rule has fired yet.", file=sys.stderr)
-    _show(sorted(entries, key=lambda entry: entry["time"])[-options.lines :], options.json)
+        text = (
+            "None of these rules has fired yet; `--all` covers others." if own else "No rule has fired yet."
+        )
+        print(text, file=sys.stderr)
+    show(sorted(entries, key=lambda entry: entry["time"])[-options.lines :])
     while options.follow:
         time.sleep(0.2)
         for path in _found(pattern):
-            _show(readers.setdefault(path, _Reader(path)).new(), options.json)
+            show(readers.setdefault(path, _Reader(path)).new())
     return 0
 
 
-def _journals(path: str | None, everyone: bool) -> str:
-    """A glob, since a journal may come into being while it is being followed."""
+def _own_journal(options: argparse.Namespace) -> str | None:
+    """None stands for those of all plugins."""
     try:
-        if not everyone:
-            return glob.escape(journal.path_for(find_rules(path)))
+        return None if options.all else journal.path_for(location.named_rules(options))
     except HookkitError:
-        if path:
+        if options.path or options.rules:
             raise
-    return f"{glob.escape(store.root())}/rules/*/journal.jsonl"
+        return None
 
 
 def _found(pattern: str) -> list[str]:
@@ -113,13 +123,7 @@ class _Reader:
             return "no longer stored"
 
 
-def _show(entries: list[Data], as_json: bool) -> None:
-    for entry in entries:
-        print(json.dumps(entry) if as_json else _line(entry))
-    sys.stdout.flush()
-
-
-def _line(entry: Data) -> str:
+def _line(entry: Data, with_plugin: bool) -> str:
     def text(key: str) -> str:
         return one_line(str(entry.get(key, "")))
 
@@ -132,8 +136,9 @@ def _line(entry: Data) -> str:
     elif entry.get("delayed"):
         what = f"later: {what}"
     recording = f"[payload {text('payload')}]" if "payload" in entry else ""
+    plugin = f"[{text('plugin')}]" if with_plugin else ""
     parts = [
         paint(f"{when} {text('session')[:8]}", "dim", sys.stdout),
         f"{text('event')} {text('tool')}".strip(),
     ]
-    return "  ".join(filter(None, [*parts, text("rule"), what, recording]))
+    return "  ".join(filter(None, [*parts, plugin, text("rule"), what, recording]))

@@ -7,12 +7,13 @@ import sys
 
 from hookkit.commands import examples, location
 from hookkit.commands.options import parser_for
+from hookkit.commands.wording import counted, some
 from hookkit.errors import HookkitError
 from hookkit.lean import files, json
 from hookkit.lean.terminal import one_line
 from hookkit.plugin import archive, disk, manifest, needs, site, wire
 from hookkit.plugin.contents import Contents
-from hookkit.plugin.findings import Findings, counted
+from hookkit.plugin.findings import Findings
 from hookkit.plugin.settings_file import SettingsFile
 
 _NAMES_SHOWN = 8
@@ -91,5 +92,4 @@ def _contents(place: site.Site, found: Findings, output: str) -> Contents:
 def _print_left_out(left_out: dict[str, str]) -> None:
     for reason in dict.fromkeys(left_out.values()):
         names = [name for name, why in left_out.items() if why == reason]
-        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        print(one_line(f"left out ({reason}): {', '.join(names[:_NAMES_SHOWN])}{more}"))
+        print(one_line(f"left out ({reason}): {some(names, _NAMES_SHOWN)}"))

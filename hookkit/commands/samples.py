@@ -14,13 +14,13 @@ from hookkit.compiler.rules import Rule
 from hookkit.engine.rehearsal import GIVENS
 from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
+from hookkit.language.tool_inputs import TOOL_NAMES
 from hookkit.language.tools import READERS, SHELLS, WRITERS
 
 Data = dict[str, Any]
 
 _SHORTHANDS = ("tool", "command", "path", "writes", "content")
 _AT_REST = {"stop_hook_active": False, "background_tasks": [], "session_crons": []}
-_PREFERRED = ("Read", "Write", "Edit", "Bash")
 
 
 def looks_like_a_command(text: str, programs: Iterable[str] = ()) -> bool:
@@ -28,6 +28,10 @@ def looks_like_a_command(text: str, programs: Iterable[str] = ()) -> bool:
     if re.search(r"&&|[|<>`]|\$\(| --?\w|^\w+=|^\.?/\S+ ", text):
         return True
     return first in ("cd", "source", "export", *programs) or ("/" not in first and bool(shutil.which(first)))
+
+
+def names_a_tool(text: str) -> bool:
+    return text in TOOL_NAMES or bool(re.fullmatch(r"mcp__[\w-]+", text))
 
 
 def fields_for(text: str, rule: Rule) -> Data:
@@ -92,7 +96,7 @@ def _tool_call(short: Data, payload: Data, tools: Iterable[object] | None) -> Da
     elif "writes" in short or {"content", "new_string"} & {*short, *tool_input}:
         fitting = ("Edit",) if "new_string" in tool_input else ("Write", *WRITERS)
     elif path is not None or "file_path" in tool_input:
-        fitting = (*_PREFERRED[:3], *WRITERS, *READERS)
+        fitting = ("Read", "Write", *WRITERS, *READERS)
     choices = sorted(tool for tool in tools or () if isinstance(tool, str))
     candidates = [*(tool for tool in fitting if tool in choices), *([] if "command" in short else choices)]
     tool = short.get("tool") or payload.get("tool_name") or next(iter([*candidates, *fitting, "Bash"]))

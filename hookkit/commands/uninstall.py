@@ -33,12 +33,9 @@ def _in_use(folder: str | None) -> site.Site:
     own = location.own_site() if folder is None else None
     if own and own.scope:
         return own
-    root = os.path.realpath(folder or ".") + "/.claude"
-    places = (site.Site(root, scope) for scope in ("project", "local"))
+    _, *places = site.all_scopes(folder or ".")
     wired = [place for place in places if wire.summary(place, wire.read(place))]
-    if len(wired) != 1 or os.path.realpath(wired[0].wiring) == os.path.realpath(
-        site.of_scope("user", ".").wiring
-    ):
+    if len(wired) != 1:
         raise HookkitError("say which settings: `--scope user`, `--scope project` or `--scope local`")
     return wired[0]
 

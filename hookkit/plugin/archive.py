@@ -14,6 +14,7 @@ from hookkit.lean import files
 BUNDLE = "hooks/hookkit"
 _SIZE_LIMIT = 256 << 20
 _RATIO_LIMIT = 45  # The host refuses 50:1.
+_ZLIB_FRAME = 6  # The header and checksum, which a zip does not store.
 
 
 def build(paths: Mapping[str, str], fresh: Mapping[str, bytes]) -> bytes:
@@ -24,8 +25,9 @@ def build(paths: Mapping[str, str], fresh: Mapping[str, bytes]) -> bytes:
             data = fresh[name] if name in fresh else files.read(paths[name], _SIZE_LIMIT + 1)
             _require_room(max(len(data), output.tell()), paths)
             executable = name == BUNDLE or (name not in fresh and bool(os.stat(paths[name]).st_mode & 0o100))
-            squeezes = len(data) < _RATIO_LIMIT * (len(zlib.compress(data)) - 6)
-            archive.writestr(_entry(name, executable), data, zipfile.ZIP_DEFLATED * squeezes)
+            within_ratio = len(data) < _RATIO_LIMIT * (len(zlib.compress(data)) - _ZLIB_FRAME)
+            method = zipfile.ZIP_DEFLATED if within_ratio else zipfile.ZIP_STORED
+            archive.writestr(_entry(name, executable), data, method)
     _require_room(output.tell(), paths)
     return output.getvalue()
 

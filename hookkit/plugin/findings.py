@@ -82,10 +82,9 @@ class Findings:
 
 def _handler_faults(handler: Any, event: str, place: site.Site, guards: bool) -> Iterator[str]:
     command = str(handler.get("command"))
-    quoted = bool(handler.get("args")) or command.startswith('"')
-    if not quoted or _bare(" ".join([command, *map(str, handler.get("args", []))])) != _bare(
-        f"{place.command()} {event}"
-    ):
+    line = " ".join([command, *map(str, handler.get("args", []))])
+    survives_spaces = bool(handler.get("args")) or command.startswith('"')
+    if not survives_spaces or _bare(line) != _bare(f"{place.command()} {event}"):
         yield f"{event} runs {command}, and should run {place.command()}"
     if guards and handler.get("onFailure") != "block":
         yield f'{event} lacks "onFailure": "block", so a hook that fails lets the call through'
@@ -96,7 +95,3 @@ def _handler_faults(handler: Any, event: str, place: site.Site, guards: bool) ->
 
 def _bare(command: str) -> str:
     return command.translate(dict.fromkeys(b'"{}'))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

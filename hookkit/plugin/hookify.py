@@ -19,6 +19,7 @@ _EVENTS = {
     "all": ("PreToolUse", "", "content"),
 }
 _CONTENT = ("content", "new_text", "new_string")
+_NEVER_MISSING = (("file", "tool_input.old_string"), ("prompt", "prompt"))  # To hookify, at worst empty.
 _LITERALS = {"contains": "{}", "equals": r"\A{}\Z", "starts_with": r"\A{}", "ends_with": r"{}\Z"}
 
 
@@ -120,10 +121,7 @@ class Translation:
         unwanted = [pattern for operator, pattern in tests if operator == "not_contains"]
         if wanted:
             self.table[f"if.{subject}"] = _one_test(*wanted[0]) if len(wanted) == 1 else _all_tests(wanted)
-        elif self.kind == "all" or (subject, self.kind) not in (
-            ("tool_input.old_string", "file"),
-            ("prompt", "prompt"),
-        ):
+        elif (self.kind, subject) not in _NEVER_MISSING:
             self.table[f"if.{subject}"] = "*"  # hookify matches no call that lacks the field.
         if unwanted:
             self.table[f"unless.{subject}"] = {"contains": unwanted if unwanted[1:] else unwanted[0]}

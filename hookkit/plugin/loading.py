@@ -11,10 +11,13 @@ from hookkit.lean.terminal import one_line
 from hookkit.plugin import disk
 
 
+def shown(name: str, ruleset: Ruleset) -> str:
+    """The name that the compiler gives a file, with or without its `:line`."""
+    return name if name.startswith("hookkit:") else disk.shown(os.path.join(ruleset.sources.folder, name))
+
+
 def located(problem: Problem, ruleset: Ruleset) -> Problem:
-    name = problem.file
-    path = name if name.startswith("hookkit:") else disk.shown(os.path.join(ruleset.sources.folder, name))
-    return Problem(path, problem.line, one_line(problem.text)[:1000])
+    return Problem(shown(problem.file, ruleset), problem.line, one_line(problem.text)[:1000])
 
 
 def load(rules_file: str) -> Ruleset:

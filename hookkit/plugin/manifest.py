@@ -52,5 +52,8 @@ def bump(file: SettingsFile, part: str) -> None:
         raise file.refusal(f"cannot bump the version `{version}`: it is not like 1.2.3")
     numbers, at = [int(number) for number in found.group(2, 3, 4)], PARTS.index(part)
     # 1.3.0-beta comes before 1.3.0, which is therefore its next patch or minor version.
-    numbers[at] += not found[5] or any(numbers[at + 1 :])
-    file.data["version"] = found[1] + ".".join(map(str, [*numbers[: at + 1], 0, 0][:3]))
+    is_prerelease_of_it = found[5] and not any(numbers[at + 1 :])
+    if not is_prerelease_of_it:
+        numbers[at] += 1
+    numbers[at + 1 :] = [0] * len(numbers[at + 1 :])
+    file.data["version"] = found[1] + ".".join(map(str, numbers))

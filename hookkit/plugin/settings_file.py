@@ -78,6 +78,8 @@ def _advice(error: json.JSONDecodeError) -> str:
         return "; it has curly quotes, and JSON needs straight ones"
     if found == "/":
         return "; JSON has no comments"
+    if found == "`":
+        return "; remove the Markdown fence"
     after_comma = found in ("}", "]") and error.doc[: error.pos].rstrip().endswith(",")
     if after_comma or "trailing comma" in error.msg:  # Python 3.13 points at the comma itself.
         return "; remove the last comma"

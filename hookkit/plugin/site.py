@@ -43,6 +43,9 @@ class Site:
         rest = self.bundle[len(home) :] if start else self.bundle
         return '"' + start + "".join("\\" + letter if letter in '\\"$`' else letter for letter in rest) + '"'
 
+    def shares_wiring(self, other: Site) -> bool:
+        return os.path.realpath(self.wiring) == os.path.realpath(other.wiring)
+
     def skill_text(self) -> str:
         from hookkit import resources
 
@@ -74,6 +77,13 @@ def of_scope(scope: str, project: str) -> Site:
     return Site(user if scope == "user" else root, scope)
 
 
+def all_scopes(project: str) -> list[Site]:
+    """Weakest first. In the home folder, the project's settings are the user's and come once."""
+    user = of_scope("user", ".")
+    inner = (Site(os.path.realpath(project) + "/.claude", scope) for scope in ("project", "local"))
+    return [user, *(site for site in inner if not site.shares_wiring(user))]
+
+
 def of_rules(rules_file: str) -> Site | None:
     """None for a file that no hook would read by itself, such as an include."""
     folder = os.path.dirname(rules_file)
@@ -81,11 +91,11 @@ def of_rules(rules_file: str) -> Site | None:
     sites = [of_scope("user", "."), Site(os.getcwd() + "/.claude", "project")]
     is_plugin = os.path.isdir(folder + "/.claude-plugin") or os.path.isdir(folder + "/hooks")
     if name in wiring.SETTINGS_FILES and not is_plugin:
-        in_project = os.path.basename(above) == ".claude" and above != os.path.realpath(
-            env.home() + "/.claude"
-        )
+        is_home = above == os.path.realpath(env.home() + "/.claude")
+        in_project = os.path.basename(above) == ".claude" and not is_home
         if in_project or os.path.isfile(folder + "/hookkit"):
-            sites.append(Site(above, "local" if name != "hookkit" else "project" if in_project else "user"))
+            shared_scope = "project" if in_project else "user"
+            sites.append(Site(above, shared_scope if name == "hookkit" else "local"))
     elif name == "hooks" and not is_plugin:
         sites.append(Site(above))
     elif is_plugin:

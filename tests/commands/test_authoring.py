@@ -59,7 +59,7 @@ def test_examples_of_each_kind(plugin, on, condition, fires, ignores):
 
 
 def test_a_failed_example_says_why(plugin):
-    result = plugin.rules(PUSH + 'fires = ["git push", { env.OK = 1 }]').run("test")
+    result = plugin.rules(PUSH + 'fires = ["git push", { env.OK = 1 }]').run("test", cwd=plugin.root)
     assert result.status == 1
     assert result.stdout.splitlines() == [
         'rules.toml:7: `push` should fire on "git push": it does not match',
@@ -84,6 +84,63 @@ def test_an_allow_rule_fires_only_if_it_allows(plugin):
     )
     assert plugin.run("test").stdout == "2 passed, 0 failed\n"
     assert "allows nothing" in plugin.run("explain", "ls; rm x").stdout
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("kubectl get pods; make", 'no `allow` rule matches "make"'),
+        ("uv run pytest && make", 'no `allow` rule matches "make"'),
+        ("kubectl -n web get pods", "must name each option before the subcommand"),
+    ],
+)
+def test_both_say_what_allow_lacks(plugin, line, cause):
+    rule = '[[rule]]\non = "PreToolUse"\nif.command = ["kubectl get", "uv run pytest"]\nallow = true\n'
+    plugin.rules(f'{rule}fires = "{line}"')
+    assert cause in plugin.run("test").stdout
+    assert cause in plugin.run("explain", line).stdout
+
+
+@pytest.mark.parametrize("command", [["test"], ["list"], ["explain", "ls"], ["sync"], ["check"]])
+def test_a_load_error_names_a_file_that_opens_from_here(plugin, command):
+    result = plugin.rules(PUSH + "denny = 1").run(*command, cwd=plugin.root.parent)
+    assert result.status == 1
+    assert any(line.startswith("demo/rules.toml:7: ") for line in result.stderr.splitlines())
+
+
+def test_so_does_a_failed_example(plugin):
+    result = plugin.rules(PUSH + 'fires = "ls"').run("test", cwd=plugin.root.parent)
+    assert result.stdout.startswith("demo/rules.toml:7: ")
+
+
+@pytest.mark.parametrize("command", ["test", "list", "log", "check", "sync", "pack", "doctor"])
+def test_two_paths_are_refused(plugin, command):
+    result = plugin.rules(PUSH).run(command, plugin.root, "--rules", plugin.root)
+    assert (result.status, result.stderr) == (1, "hookkit: give a PATH or --rules, not both\n")
+
+
+def test_explain_refuses_a_second_input(plugin):
+    result = plugin.rules(PUSH).run("explain", "--prompt", "deploy", "it")
+    assert (result.status, result.stdout) == (1, "")
+    assert "`it` is one input too many" in result.stderr
+
+
+def test_explain_shows_text_as_written_and_sets_other_tools_aside(plugin):
+    plugin.rules(r"""rule = [
+        { id = "web", on = "PreToolUse", if.tool = "WebFetch", deny = "x" },
+        { id = "mcp", on = "PreToolUse", if.tool = "mcp__*", deny = "x" },
+        { id = "echo", on = "PreToolUse", if.command.regex = '^echo\s', log = { file = "/a", line.n = "b" } },
+    ]""")
+    assert plugin.run("explain", 'echo "a b"').stdout.splitlines()[1:8] == [
+        '  $ echo "a b"',
+        "",
+        "For other tools: web, mcp",
+        "echo (rules.toml:1) matches: log",
+        r"""  ✓ if.command = { regex = '^echo\s' }: held on 'echo "a b"'""",
+        "",
+        "Reply: none, so the host carries on as usual",
+    ]
+    assert 'Effect: log to /a: {"n":"b"}' in plugin.run("explain", "echo x").stdout
 
 
 def test_explain_gives_the_reply_that_the_hook_gives(plugin):
@@ -119,6 +176,9 @@ def test_neither_has_a_side_effect(plugin):
         (".env", "path", "PreToolUse", "Read"),
         ("src/a.py", "path", "PostToolUse", "Write"),
         ("please deploy it", "prompt", "UserPromptSubmit", None),
+        ("WebSearch", "tool", "PreToolUse", "WebSearch"),
+        ("mcp__db__query", "tool", "PreToolUse", "mcp__db__query"),
+        ("Stop", "event", "Stop", None),
         ("payload.json", "payload", "PreToolUse", "Edit"),
     ],
 )
@@ -160,6 +220,24 @@ def test_list(plugin):
     assert [(hook["scope"], hook["event"]) for hook in listing["other_hooks"]] == [("user", "Stop")]
     assert "not valid JSON" in result.stderr
     assert "user     Stop say done" in plugin.run("list").stdout
+
+
+def test_list_shows_each_rule_once_with_its_actions_as_written(plugin):
+    assert plugin.rules(PUSH + BUSY).run("list").stdout.splitlines()[2:] == [
+        "PreToolUse",
+        "  push  rules.toml:1  deny",
+        '      if.command = "git push -f"',
+        "      unless.env.OK = true",
+        "",
+        "PreSkillShellCommand",
+        "  as above: push",
+        "",
+        "Stop",
+        "  check  rules.toml:7  run, log, notify, failed.deny",
+        "      if.state.dirty = true",
+        "",
+        "Other hooks in settings files: none",
+    ]
 
 
 def test_help_version_and_a_misspelt_command(plugin):

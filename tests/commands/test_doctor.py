@@ -37,6 +37,21 @@ def test_missing_programs(doctor):
     )
 
 
+def test_an_old_tmux(doctor):
+    problems = {"tmux": "3.0a is too old, and the rules use `exit`"}
+    assert doctor(claude="2.10.1", tmux="tmux 3.0a") == (1, problems)
+
+
+@pytest.mark.parametrize("scope", ["user", "project", "local"])
+def test_every_wired_scope_is_examined(doctor, plugin, scope):
+    plugin.run("init", "--scope", scope)
+    (rules,) = plugin.home.parent.glob("*/.claude/hookkit*/rules.toml")
+    rules.write_text("rules = 1")
+    status, problems = doctor(claude="2.10.1", tmux="tmux 3.3a")
+    assert status == 1
+    assert f"{rules.parent.name}/rules.toml:1: " in problems["rules"]
+
+
 def test_an_old_host_only_warns(doctor):
     status, problems = doctor(claude="2.1.99 (Claude Code)", tmux="tmux 3.3a")
     assert (status, problems["claude"][:6]) == (0, "2.1.99")

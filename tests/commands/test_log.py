@@ -36,6 +36,11 @@ def test_firings_and_errors_are_kept_without_payload_text(plugin):
     assert not any("SECRET" in path.read_text() for path in plugin.home.rglob("*") if path.is_file())
 
 
+def test_entries_of_all_plugins_name_their_plugin(plugin):
+    plugin.rules(RULES).bash("git push")
+    assert plugin.run("log", "--all").stdout.endswith("PreToolUse Bash  [demo]  push  deny\n")
+
+
 def test_recorded_payloads_can_be_replayed(plugin):
     plugin.rules(RULES).bash("git pull", env={"HOOKKIT_RECORD": "1"})
     (entry,) = entries(plugin)

@@ -85,3 +85,23 @@ def test_a_folder_that_is_merely_called_hookkit_is_no_scope(plugin):
     (plugin.project / "hookkit/rules.toml").write_text('[[rule]]\non = "Stop"\ntell = "x"\n')
     assert "no hook reads" in plugin.run("sync", "hookkit").stderr
     assert not (plugin.project / "settings.json").exists()
+
+
+def test_no_command_guesses_between_project_and_local_rules(plugin, bundle):
+    for scope in ("project", "local"):
+        plugin.run("init", "--scope", scope)
+    private = "---\nevent: bash\npattern: ls\n---\nPrivate."
+    (plugin.project / ".claude/hookify.mine.local.md").write_text(private)
+    for command in ("import", "test", "sync"):
+        result = plugin.run(command, executable=bundle)
+        assert result.status == 1
+        assert "`--rules .claude/hookkit` or `--rules .claude/hookkit.local`" in result.stderr
+    assert "Private" not in (plugin.project / ".claude/hookkit/rules.toml").read_text()
+
+    listing = plugin.run("list", "--json", "--rules", ".claude/hookkit.local", executable=bundle).reply
+    assert {hook["scope"] for hook in listing["other_hooks"]} == {"project"}
+
+
+def test_with_only_user_rules_the_error_points_to_them(plugin, bundle):
+    plugin.run("init", "--scope", "user")
+    assert f"`--rules {plugin.home}/.claude/hookkit`" in plugin.run("test", executable=bundle).stderr
