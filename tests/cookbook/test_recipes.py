@@ -119,6 +119,20 @@ def test_prefer_ripgrep(plugin):
     assert denied(plugin, *lines) == [False] * 5
 
 
+def test_give_a_tool_a_budget(plugin):
+    results = [plugin.tool("WebSearch", {"query": "x"}) for _ in range(4)]
+    assert [result.decision for result in results] == [None, None, None, "deny"]
+    assert "search 3 of 3" in results[2].context
+    plugin.fire("UserPromptSubmit")
+    assert "search 1 of 3" in plugin.tool("WebSearch", {"query": "x"}).context
+
+
+def test_approve_commands_that_only_read(plugin):
+    assert plugin.bash("kubectl --namespace=web describe pod api").decision == "allow"
+    for line in ("kubectl -n web delete pod api", "kubectl get pods,secrets", "kubectl get pods > pods"):
+        assert plugin.bash(line).silent, line
+
+
 def test_approve_a_plugins_own_skills_and_scripts(plugin):
     assert plugin.tool("Skill", {"skill": "my-plugin:release"}).decision == "allow"
     assert plugin.tool("Skill", {"skill": "my-plugin-2:release"}).silent
