@@ -61,7 +61,7 @@ class Place:
         """A host that is killed leaves its commands running, with no parent to find them by."""
         if time.monotonic() > self._counted + _CENSUS:
             self._counted = time.monotonic()
-            if self.pid in (family := processes._family({self.pid}, self.pid)):
+            if self.pid in (family := processes.family_of({self.pid}, self.pid)):
                 self._children = frozenset(family - {self.pid})
 
     def close(self) -> None:

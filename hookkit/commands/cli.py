@@ -29,6 +29,9 @@ _MODULES = {"import": "import_rules", "list": "list_rules"}
 
 
 def run(arguments: list[str]) -> int:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # The caller has closed it.
+            setattr(sys, name, open("/dev/null", "w"))  # noqa: SIM115
     try:
         try:
             return _run(arguments)

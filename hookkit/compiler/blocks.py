@@ -33,6 +33,11 @@ FOLLOWING_RUN = ("then", "passed", "failed")
 _DEFAULT_TIMEOUT = 60.0
 
 
+def has_action(table: Data) -> bool:
+    """A budget may do nothing until it runs out."""
+    return not ACTIONS.keys().isdisjoint(table) or {"max", "exhausted"} <= table.keys()
+
+
 def compile_block(table: Data, place: Place, setting: Setting, key: str, outer: frozenset[str]) -> Data:
     """`outer` holds "max" or "count" if an enclosing block bounds or counts this one."""
     inner = outer
@@ -135,7 +140,7 @@ def _outcome(name: str, table: Data, place: Place, setting: Setting, key: str, o
 def _inner_table(name: str, table: Data, place: Place, valid: Data) -> Data:
     inner = shapes.table(name, table[name], f'{name}.tell = "..."')
     shapes.known_keys(inner, valid, place)
-    if inner.keys() <= valid.keys() and ACTIONS.keys().isdisjoint(inner):
+    if inner.keys() <= valid.keys() and not has_action(inner):
         raise Invalid(f"`{name}` has no action")
     return {key: value for key, value in inner.items() if key in valid}
 

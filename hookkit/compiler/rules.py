@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.compiler import names, shapes
 from hookkit.compiler.actions import Setting
-from hookkit.compiler.blocks import BLOCK_KEYS, action_names, blocks_in, compile_block, guards
+from hookkit.compiler.blocks import BLOCK_KEYS, action_names, blocks_in, compile_block, guards, has_action
 from hookkit.compiler.conditions import compile_clauses, written_clauses
 from hookkit.compiler.places import Invalid, unknown
 from hookkit.compiler.sources import Sources
@@ -52,7 +52,7 @@ class Rule:
                 (self.place / key).error(f"unknown key `{key}`; did you mean `if.{key}`?")
             else:
                 (self.place / key).error(str(unknown("key", key, _KEYS)))
-        if self.table.keys() <= _KEYS.keys() and ACTIONS.keys().isdisjoint(self.table):
+        if self.table.keys() <= _KEYS.keys() and not has_action(self.table):
             self.place.error(f"the rule has no action; give it one of {', '.join(ACTIONS)}")
         with self.place / "id":
             shapes.text("id", self.table.get("id", ""))
@@ -110,6 +110,7 @@ class Rule:
             "programs": self.programs(),
             "per_path": any(clause.per_path for clause in self.clauses),
             "stateful": any(clause.subject == "state" for clause in self.clauses),
+            "waits": any(inner["waits"] for inner in blocks_in(block)),
             "guards": guards(block),
             "allows": "allow" in action_names(block),
             "block": block,

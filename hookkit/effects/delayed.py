@@ -32,7 +32,11 @@ class Ticket:
         self.session = call.session
         self.key = job.key
         self.due = time.time() + job.wait
-        self.entry = {"token": posix.urandom(8).hex(), "turn_end": EVENTS[call.event].has("turn-end")}
+        self.entry = {
+            "token": posix.urandom(8).hex(),
+            "rule": job.firing.rule["key"],
+            "turn_end": EVENTS[call.event].has("turn-end"),
+        }
         self.session.put("pending", self.key, self.entry)
         self._seen: object = None
         self._valid = True

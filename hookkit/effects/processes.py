@@ -16,10 +16,10 @@ _GRACE = 0.5
 def end_tree(leader: int, pipe: int | None = None, grace: float = _GRACE) -> None:
     """`leader` leads a process group. Children that have left it are found by their parents, or on
     Linux by the `pipe`, an inode, that they inherited."""
-    family = _family({leader, *_holders(pipe)}, leader)
+    family = family_of({leader, *_holders(pipe)}, leader)
     _signal(leader, family, signal.SIGTERM)
     deadline = time.monotonic() + grace
-    while (family := _family(family, leader)) and time.monotonic() < deadline:
+    while (family := family_of(family, leader)) and time.monotonic() < deadline:
         time.sleep(0.02)
     _signal(leader, family, signal.SIGKILL)
 
@@ -37,7 +37,7 @@ def _signal(group: int, pids: Iterable[int], number: int) -> None:
             os.kill(target, number)
 
 
-def _family(known: set[int], group: int) -> set[int]:
+def family_of(known: set[int], group: int) -> set[int]:
     """Those of `known` and of `group` that still run, and their descendants."""
     table = _running()
     found = {pid for pid, _, its_group in table if pid in known or its_group == group}

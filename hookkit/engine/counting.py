@@ -39,6 +39,8 @@ def admit(act: Act) -> list[View]:
     except (HookkitError, OSError) as error:
         return _uncounted(act, error)
     act.firing.counted += [(counter["key"], value) for value in groups]
+    if within and not act.block["actions"]:
+        act.firing.actions.append("(counted)")
     if past:
         _exhausted(act, past)
     return within
@@ -89,6 +91,14 @@ def before_rules(upkeep: Data, outcome: Outcome) -> None:
         for key, job in list(session.table("pending").items()):
             if upkeep["cancels"] == "all" or (job["turn_end"] and not call.agent):
                 session.put("pending", key, None)
+
+
+def cancel_waiting(rule: Data, outcome: Outcome) -> None:
+    """A rule's new match cancels what its last one left waiting, whatever it goes on to do."""
+    session = outcome.call.session
+    for key, job in list(session.table("pending").items()):
+        if job["rule"] == rule["key"]:
+            session.put("pending", key, None)
 
 
 def after_rules(upkeep: Data, outcome: Outcome) -> None:

@@ -48,6 +48,10 @@ def _try(rule: Data, outcome: Outcome) -> None:
     if found.views:
         from hookkit.engine.actions import fire
 
+        if rule["waits"]:
+            from hookkit.engine.counting import cancel_waiting
+
+            _keep_up(cancel_waiting, rule, outcome)
         fire(found.views, outcome, certain=not found.doubt)
 
 
@@ -60,8 +64,8 @@ def _settle_allow(outcome: Outcome) -> None:
         outcome.problem(None, "`allow` could not be judged and was skipped", error)
 
 
-def _keep_up(work: Callable[[Data, Outcome], None], upkeep: Data, outcome: Outcome) -> None:
+def _keep_up(work: Callable[[Data, Outcome], None], data: Data, outcome: Outcome) -> None:
     try:
-        work(upkeep, outcome)
+        work(data, outcome)
     except Exception as error:
         outcome.problem(None, "counts and waiting work were not updated", error)

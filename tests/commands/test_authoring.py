@@ -247,3 +247,7 @@ def test_help_version_and_a_misspelt_command(plugin):
         assert (result.status, result.stdout[:15]) == (0, "usage: hookkit ")
     result = plugin.run("chekc")
     assert (result.status, result.stderr) == (1, "hookkit: unknown command `chekc`; did you mean `check`?\n")
+
+
+def test_a_closed_stdout_gives_no_traceback(plugin):
+    assert plugin.rules(PUSH).run("-c", '"$0" list >&-', plugin.executable, executable="/bin/sh").silent

@@ -226,3 +226,10 @@ def test_a_full_queue_whose_runs_are_gone_heals(plugin):
         (queue / f"{number:020}-1").touch()
     assert plugin.fire("PostToolUse").silent
     wait_until(lambda: text_of(plugin.project / "ran") == "x\nx\n" and not list(queue.iterdir()))
+
+
+def test_the_rules_next_match_cancels_its_wait_even_if_it_starts_nothing(plugin):
+    rule(plugin, "touch ran", 'background = true\nwait = "50s"\nmax = 1')
+    for _ in range(2):
+        plugin.fire("PostToolUse")
+    assert wait_until(lambda: "(cancelled)" in plugin.run("log").stdout)

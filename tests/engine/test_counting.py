@@ -181,3 +181,8 @@ def test_every_count_of_a_call_is_stored(plugin):
     rule = '[[rule]]\non = "PreToolUse"\ncontext = "{}{{{{ count }}}}"\n'
     plugin.rules("".join(map(rule.format, "abc")))
     assert [plugin.bash("ls").context.split() for _ in range(2)] == [["a1", "b1", "c1"], ["a2", "b2", "c2"]]
+
+
+def test_a_budget_needs_no_action_of_its_own(plugin):
+    plugin.rules('[[rule]]\non = "PreToolUse"\nmax = 2\nexhausted.deny = "spent"')
+    assert [plugin.bash("ls").reason for _ in range(3)] == ["", "", "spent"]
