@@ -5,6 +5,7 @@ import json
 from bench.timing import measure, report, table
 from bench.workbench import COMMIT, GUARD, HARMLESS, command_rules, many, regex_rules
 from tests.harness.plugin import DATA
+from tests.harness.stand_in import EMPTY_BOX, stand_in
 
 # Of each rule's conditions, only those of rule 7 hold.
 SUBJECTS = {
@@ -26,6 +27,7 @@ SUBJECTS = {
 }
 ACTIONS = {
     "deny": 'deny = "No {{ command | cut 40 }}."',
+    "ask": 'ask = "Sure?"',
     "allow": 'if.command = ["cd", "git status", "head"]\nallow = true',
     "context from a file": 'context = { file = "rules.toml" }',
     "tell, redacted": 'tell = "{{ command | redact }}"',
@@ -37,13 +39,15 @@ ACTIONS = {
     "run `true`": 'run = ["true"]\nfailed.deny = "x"',
     "background run": 'run = ["true"]\nbackground = true',
 }
+DELAYED = {"notify": 'notify = "x"', "type and keys": 'type = "x"\nkeys = ["Up"]', "exit": "exit = true"}
 
 
 def run(bench):
     _scaled("Subjects: 10 and 100 rules, one of which denies", _subjects(bench))
-    _scaled("Actions: 1 and 10 rules, all of which act", _actions(bench))
-    _scaled("Inputs", _inputs(bench), rounds=15)
-    _scaled("Commands: 100 and 1,000 rules", _commands(bench), rounds=5)
+    with stand_in() as pane:
+        _scaled("Actions: 1 and 10 rules, all of which act", _actions(bench, pane.start(EMPTY_BOX)))
+    _scaled("Inputs", _inputs(bench), rounds=30)
+    _scaled("Commands: 100 and 1,000 rules", _commands(bench), rounds=9)
     transcript = bench.transcript(200)
     report(
         "A long transcript",
@@ -52,10 +56,10 @@ def run(bench):
     )
 
 
-def _scaled(title, pairs, rounds=30):
+def _scaled(title, pairs, rounds=60):
     pairs = [list(pair) for pair in pairs]
     floor = measure([case for pair in pairs for case in pair], rounds)
-    rows = [[pair[0].name, *(f"{case.median / floor.median:.2f}" for case in pair)] for pair in pairs]
+    rows = [[pair[0].name, *(f"{case.typical / floor.typical:.2f}" for case in pair)] for pair in pairs]
     table(title, ["Case", "x floor", "At ten times"], rows)
 
 
@@ -79,15 +83,21 @@ def _subjects(bench):
     return [[case(name, *setting, count) for count in (10, 100)] for name, setting in SUBJECTS.items()]
 
 
-def _actions(bench):
+def _actions(bench, in_tmux):
     for name, body in ACTIONS.items():
         expect = "" if body.startswith(("set", "log", "run")) else "{"
         yield [bench.bash(name, many(count, body), expect=expect) for count in (1, 10)]
-    waiting = many(1, 'notify = "x"\nwait = "1h"', "Stop")
-    pair = [bench.hook("delayed notify", waiting * count, "Stop") for count in (1, 10)]
-    for case in pair:
-        case.env["CLAUDE_PID"] = "999999999"  # No such host, so the delayed process ends at once.
-    yield pair
+    # What is timed is the hook that the host waits for. Each call cancels the last one's delayed work.
+    for name, body in DELAYED.items():
+        rule = f'{body}\nwait = "1h"\nmax = 99999'
+        pair = [bench.hook(name, many(count, rule, "Stop"), "Stop") for count in (1, 10)]
+        for case in pair:
+            case.env.update(in_tmux, XDG_STATE_HOME=str(case.cwd))
+        yield pair
+    retry = 'retry = "Go on."\nmax = 99999'
+    yield [
+        bench.hook("retry", many(count, retry, "StopFailure"), "StopFailure", status=2) for count in (1, 10)
+    ]
 
 
 def _inputs(bench):
@@ -143,6 +153,8 @@ def _commands(bench):
         claude = plugin.write("../bin/claude", "#!/bin/sh\necho 2.1.358\n")
         claude.chmod(0o755)
         plugin.env["PATH"] += f":{claude.parent}"
+        rule = "---\nname: rm\nevent: bash\npattern: rm -rf\naction: block\n---\nNo.\n"
+        plugin.write("../project/.claude/hookify.rm.local.md", rule)
     for line in (
         "check",
         "test",
@@ -151,6 +163,8 @@ def _commands(bench):
         "sync",
         "pack",
         "init|../demo",
+        "import|--print",
+        "uninstall|--scope|project",
         "doctor",
         "schema",
         "--version",

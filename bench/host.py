@@ -8,7 +8,7 @@ import subprocess
 import time
 
 from bench.peers import apply_picket
-from bench.timing import table
+from bench.timing import table, typical
 from bench.workbench import BUNDLE, GUARD
 from tests.harness.fake_api import FakeApi, Text, ToolUse
 from tests.harness.host import Host, write_plugin
@@ -54,8 +54,8 @@ def _per_call(bench):
             host.run("-p", "go", "--plugin-dir", plugin(host), "--permission-mode", "default")
             assert len(api.main) == CALLS + 1
             gaps[name].append(statistics.median(b.at - a.at for a, b in itertools.pairwise(api.main)) * 1e3)
-    medians = {name: statistics.median(values) for name, values in gaps.items()}
-    rows = [[name, f"{ms:.1f}", f"{ms - medians['no hook']:.1f}"] for name, ms in medians.items()]
+    usual = {name: typical(values) for name, values in gaps.items()}
+    rows = [[name, f"{ms:.1f}", f"{ms - usual['no hook']:.1f}"] for name, ms in usual.items()]
     table("In the host: one Read call", ["Hook", "ms for each call", "Added ms"], rows)
 
 

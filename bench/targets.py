@@ -50,8 +50,8 @@ def run(bench):
         )
         for peer in make(case, name)
     ]
-    report("Hook calls", ours + [peer for _, peer in rivals], rounds=100)
-    rows = [[peer.name, case.name, f"{peer.median / case.median:.1f}"] for case, peer in rivals]
+    report("Hook calls", ours + [peer for _, peer in rivals], rounds=200)
+    rows = [[peer.name, case.name, f"{peer.typical / case.typical:.1f}"] for case, peer in rivals]
     table("Peers", ["Peer", "hookkit case", "Times as long"], rows)
 
 

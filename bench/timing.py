@@ -18,6 +18,11 @@ print(posix.wait4(pid, 0)[2].ru_maxrss * (1 if sys.platform == "darwin" else 102
 """
 
 
+def typical(times):
+    """The mean of the faster half. A shared machine runs at two speeds, and a median jumps between them."""
+    return statistics.mean(sorted(times)[: (len(times) + 1) // 2])
+
+
 @dataclass
 class Case:
     """`expect` is text that stdout must hold; "" means none at all. `before` runs ahead of each call."""
@@ -29,6 +34,7 @@ class Case:
     stdin: object = os.devnull
     expect: str = ""
     before: Callable[[], object] = lambda: None
+    status: int = 0
     target: float | None = None
     seconds: list = field(default_factory=list)
 
@@ -44,7 +50,7 @@ class Case:
             done = self.run()
         said = done.stdout.decode()
         right = self.expect in said if self.expect else not said
-        if done.returncode or not right or '"systemMessage":"hookkit' in said:
+        if done.returncode != self.status or not right or '"systemMessage":"hookkit' in said:
             raise SystemExit(f"{self.name}: wrong answer: {done.returncode} {said[:500]} {done.stderr[:500]}")
 
     def time(self):
@@ -58,8 +64,8 @@ class Case:
         self.seconds.append(time.perf_counter() - start)
 
     @property
-    def median(self):
-        return statistics.median(self.seconds)
+    def typical(self):
+        return typical(self.seconds)
 
     def peak_mib(self):
         return int(self.run(PYTHON, "-I", "-S", "-c", _PEAK).stdout) / 2**20
@@ -88,7 +94,9 @@ def report(title, cases, rounds):
     floor = measure(cases, rounds)
     rows = []
     for case in (floor, *cases):
-        ratio = case.median / floor.median
+        ratio = case.typical / floor.typical
         target = f"{case.target:g}{'' if ratio <= case.target else ' MISSED'}" if case.target else ""
-        rows.append([case.name, f"{case.median * 1e3:.1f}", f"{ratio:.2f}", target, f"{case.peak_mib():.1f}"])
+        rows.append(
+            [case.name, f"{case.typical * 1e3:.1f}", f"{ratio:.2f}", target, f"{case.peak_mib():.1f}"]
+        )
     table(title, ["Case", "ms", "x floor", "Target", "Peak MiB"], rows)
