@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.engine import deadline, predicates, subjects
+from hookkit.engine import deadline
 from hookkit.engine.call import View
 from hookkit.engine.outcome import discreet
 
@@ -79,6 +79,8 @@ def holds(condition: Condition, view: View) -> bool:
         return scopes.holds(condition, view)
     if subject == "exists":
         return any(existing(pattern, view) for pattern in test)
+    from hookkit.engine import predicates, subjects
+
     return predicates.passes(test, subjects.read(subject, key, view), view)
 
 

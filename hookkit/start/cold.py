@@ -10,7 +10,7 @@ import time
 import zipfile
 
 from hookkit.lean import files
-from hookkit.start import loader
+from hookkit.start import bytecode, loader
 
 _BUILDS_KEPT = 8
 _PATIENCE = 10.0
@@ -28,7 +28,7 @@ class _InMemory(loader.Image):
 
     def get_data(self, path: str) -> bytes:
         member = path[len(self.prefix) :]
-        return loader.prepare(member, self.archive.read(_PREFIX + member))
+        return bytecode.prepare(member, self.archive.read(_PREFIX + member))
 
 
 def start() -> None:

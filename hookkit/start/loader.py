@@ -112,21 +112,10 @@ class Image:
             posix.unlink(self.path)
         except OSError:
             pass
-        return prepare(member, zipimport.zipimporter(self.bundle).get_data("site-packages/" + member))
-
-
-def prepare(member: str, source: bytes) -> bytes:
-    """What the image holds for one file of the bundle."""
-    if not member.endswith(".py"):
-        return source
-    import __future__
-
-    # The flag does the statement's work, without its import at every start.
-    statement = b"from __future__ import annotations\n"
-    flags = __future__.annotations.compiler_flag if statement in source else 0
-    level = 2 if member.startswith("hookkit/") else 0  # jsonpath-ng keeps its grammar in docstrings.
-    source = source.replace(statement, b"\n", 1)
-    return marshal.dumps(compile(source, member, "exec", flags, dont_inherit=True, optimize=level))
+        data: bytes = zipimport.zipimporter(self.bundle).get_data("site-packages/" + member)
+        if member.endswith(".py"):
+            return marshal.dumps(compile(data, member, "exec", dont_inherit=True))
+        return data
 
 
 def run(cached: bool) -> None:
