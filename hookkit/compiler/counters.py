@@ -50,13 +50,14 @@ def compile_counter(
     if not (limited or needed):
         return None
     most, resets = _default_bound(setting.event) if loops else (float("inf"), [])
+    by_default = loops and "max" not in table
     counter = {
         "key": f"{block['key']}@{setting.event}" if loops else block["key"],
         "max": table.get("max", most),
-        "default_max": loops and "max" not in table,
+        "default_max": by_default,
         "bounds_loop": loops,
         # In the middle of a turn each match replaces the last one's keystrokes, so only the turn counts.
-        "by_turn": loops and "max" not in table and not (row.has("loops") or row.has("turn-end")),
+        "by_turn": by_default and not (row.has("loops") or row.has("turn-end")),
         "per": "",
         "resets": resets,
         "exhausted": exhausted,

@@ -10,6 +10,7 @@ from typing import Any
 from hookkit.compiler.blocks import actions_in, blocks_in
 from hookkit.compiler.places import Problem
 from hookkit.compiler.rules import Rule
+from hookkit.engine.templates import file_text
 from hookkit.language.events import EVENTS
 from hookkit.lean import files, paths
 
@@ -91,7 +92,7 @@ def _size(text: Any, rule: Rule, folder: str) -> int:
         return sum(len(part) for part in text if isinstance(part, str))
     try:
         path = paths.join(paths.join(folder, rule.written.folder), str(text["file"]))
-        return len(files.read(path, 1 << 20).decode("utf-8-sig", "replace").replace("\r\n", "\n"))
+        return len(file_text(files.read(path, 1 << 20)))
     except (OSError, ValueError):
         return 0
 

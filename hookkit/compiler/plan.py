@@ -42,11 +42,11 @@ def event_plans(rules: Sequence[Rule], also: Sequence[str] = ()) -> dict[str, Da
 def _plan(rules: Sequence[tuple[Rule, Data]], upkeep: Data | None) -> Data:
     always = []
     index: dict[object, dict[str, list[int]]] = {}
-    for number, (rule, _) in enumerate(rules):
-        gates = _gates(rule)
+    for number, (rule, compiled) in enumerate(rules):
+        gates = _gates(rule, compiled)
         for source, needle in gates:
             index.setdefault(source, {}).setdefault(needle, []).append(number)
-        for program in rule.programs():
+        for program in compiled["programs"]:
             index[_COMMANDS].setdefault(program, [])
         if not gates:
             always.append(number)
@@ -59,9 +59,9 @@ def _plan(rules: Sequence[tuple[Rule, Data]], upkeep: Data | None) -> Data:
     }
 
 
-def _gates(rule: Rule) -> list[Gate]:
+def _gates(rule: Rule, compiled: Data) -> list[Gate]:
     """The rule can match only if one of these is open. With none, it is always tried."""
-    if rule.programs() and (clause := rule.required("command")):
+    if compiled["programs"] and (clause := rule.required("command")):
         from hookkit.shell.pattern import programs, subcommands
 
         return [

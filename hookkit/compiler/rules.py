@@ -135,9 +135,6 @@ class Rule:
         if allows and clause and any(test[0] not in ("pattern", "template") for test in clause.test):
             clause.place.error('`allow` needs a command pattern, such as "git status", and no other test')
 
-    def blocks(self) -> list[Data]:
-        return [block for compiled in self.by_event.values() for block in blocks_in(compiled["block"])]
-
 
 class Ruleset:
     """`rules` are in force and `switched_off` are not. Use neither if there are `errors`."""

@@ -41,10 +41,11 @@ class BackgroundRun:
 
     def work(self, outcome: Outcome) -> None:
         place = f"{self.queue}/{self.asked:020}-{posix.getpid()}"
-        held = [_lock(place)]
+        held = [files.lock(place)]
         try:
             self._wait_for_earlier(place)
-            held.append(_lock(self.queue + ".lock"))  # Two that came together may have missed each other.
+            # Two that came together may have missed each other.
+            held.append(files.lock(self.queue + ".lock"))
             firing = Firing(self.view)
             firing.actions.append("(background run ended)")
             outcome.firings.append(firing)
@@ -59,7 +60,7 @@ class BackgroundRun:
 
     def _wait_for_earlier(self, place: str) -> None:
         for earlier in sorted((other for other in self._places() if other < place), reverse=True):
-            descriptor = _lock(earlier)
+            descriptor = files.lock(earlier)
             _clear(earlier)  # In case its owner was killed.
             posix.close(descriptor)
 
@@ -80,12 +81,6 @@ def _require_startable(program: object, project: str) -> None:
         places = (paths.join(paths.join(project, folder), program) for folder in folders)
         if not any(posix.access(place, posix.X_OK) for place in places):
             raise HookkitError(f"`{program}` could not start: it is missing or not executable")
-
-
-def _lock(path: str) -> int:
-    descriptor = files.create(path, posix.O_WRONLY)
-    posix.lockf(descriptor, posix.F_LOCK, 0)
-    return descriptor
 
 
 def _is_taken(place: str) -> bool:

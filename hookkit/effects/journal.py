@@ -6,7 +6,7 @@ import posix
 import time
 
 from hookkit.effects.folders import own_folder
-from hookkit.lean import files, json
+from hookkit.lean import files, json, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,9 +42,8 @@ def note(call: Call, rule: str, **facts: object) -> None:
 
 
 def _rotate(path: str) -> None:
-    lock = files.create(path + ".lock", posix.O_WRONLY)
+    lock = files.lock(path + ".lock")
     try:
-        posix.lockf(lock, posix.F_LOCK, 0)
         if posix.stat(path).st_size > _SIZE_LIMIT:  # Unless a parallel call has just done it.
             posix.rename(path, path + ".1")
     finally:
@@ -60,8 +59,7 @@ def record(call: Call) -> str | None:
     try:
         path = recording_path(call.rules_file, name)
         files.replace(path, data)
-        for _, old in files.by_age(path.rpartition("/")[0])[_RECORDINGS_KEPT:]:
-            files.remove(old)
+        files.keep_newest(paths.parent(path), _RECORDINGS_KEPT)
     except OSError:
         return None
     return name

@@ -123,5 +123,4 @@ def _store(plans: dict[str, Data], inputs: Sequence[Input], rules_file: str, cac
         _write_entry(cache, f"{key}-{event}", plan)
     posix.utime(cache)  # Builds are pruned by age.
     if len(posix.listdir(cache + "/plans")) > _ENTRIES_KEPT:
-        for _, path in files.by_age(cache + "/plans")[_ENTRIES_KEPT // 2 :]:
-            files.remove(path)
+        files.keep_newest(cache + "/plans", _ENTRIES_KEPT // 2)

@@ -93,6 +93,10 @@ def render_text(text: Any, view: View, needed: bool = False, clean: Callable[[st
     data = files.read(render_path(text["file"], view, folder), FILE_LIMIT + 1)
     if len(data) > FILE_LIMIT:
         raise HookkitError("the file is larger than the limit of 4 MiB")
+    return file_text(data)
+
+
+def file_text(data: bytes) -> str:
     return data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
 
 

@@ -86,6 +86,17 @@ def create(path: str, flags: int, mode: int = 0o600) -> int:
         return posix.open(path, flags | posix.O_CREAT, mode)
 
 
+def lock(path: str) -> int:
+    """Wait for the lock on `path`. Closing the descriptor releases it."""
+    descriptor = create(path, posix.O_WRONLY)
+    try:
+        posix.lockf(descriptor, posix.F_LOCK, 0)
+    except BaseException:
+        posix.close(descriptor)
+        raise
+    return descriptor
+
+
 def replace(path: str, data: bytes, mode: int = 0o600) -> None:
     """Write by rename, so that a reader sees the old content or the new and never a part."""
     draft = f"{path}.{posix.getpid()}.tmp"
@@ -121,3 +132,8 @@ def by_age(folder: str) -> list[tuple[float, str]]:
     """The modification time and path of each entry in `folder`, newest first."""
     entries = ((stat(path), path) for path in (f"{folder}/{name}" for name in posix.listdir(folder)))
     return sorted(((found.st_mtime, path) for found, path in entries if found), reverse=True)
+
+
+def keep_newest(folder: str, count: int) -> None:
+    for _, path in by_age(folder)[count:]:
+        remove(path)
