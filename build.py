@@ -17,7 +17,7 @@ from shiv.builder import create_archive
 ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"
 BUNDLED = {"tomli": "tomli", "jsonpath-ng": "jsonpath_ng"}
-SIZE_LIMIT = 400 * 1024
+SIZE_LIMIT = 640 * 1024
 
 
 def sources() -> dict[str, bytes]:

@@ -1,3 +1,3 @@
 """Answers Claude Code's hook events from a rules.toml."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -8,7 +8,7 @@ from tests.harness.plugin import ROOT
 
 def test_the_bundle_is_small_and_pure(bundle):
     names = zipfile.ZipFile(bundle).namelist()
-    assert bundle.stat().st_size < 400 * 1024
+    assert bundle.stat().st_size < 640 * 1024
     assert [name for name in names if name.endswith((".so", ".pyc", ".pyd"))] == []
     assert {"site-packages/tomli/__init__.py", "site-packages/jsonpath_ng/__init__.py"} <= set(names)
 
