@@ -3,10 +3,13 @@ PYTHON ?= python3
 PYTHONS ?=
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
-FAST_TESTS := $(BIN)/python -m pytest -n 2 --ignore tests/host
+FAST_TESTS := $(BIN)/python -m pytest -n 2 -m "not slow" --ignore tests/host
+HOST_TESTS := $(BIN)/python -m tests.harness.isolate -m pytest -n 2
 WORKERS := tests/mem_sync
+# The releases of claude-agent-sdk that carry older hosts. tests/harness/host.py says which carries which.
+OLD_HOSTS := 0.1.73 0.2.140 0.2.188
 
-.PHONY: bundle demo test workers lint bench clean
+.PHONY: bundle demo test test-slow hosts workers lint bench clean
 
 bundle: .venv/build.ok
 	@$(BIN)/python build.py
@@ -20,7 +23,12 @@ test: lint workers
 	@for python in $(PYTHONS); do \
 		echo "On $$python:" && "$$python" --version && HOOKKIT_TEST_PYTHON=$$python $(FAST_TESTS) || exit; \
 	done
-	$(BIN)/python -m tests.harness.isolate -m pytest -n 2 tests/host
+	$(HOST_TESTS) -m "not slow" tests/host
+
+test-slow: .venv/test.ok hosts
+	$(HOST_TESTS) -m slow
+
+hosts: $(OLD_HOSTS:%=.tools/claude-agent-sdk-%/installed.ok)
 
 # The real claude-mem workers that examples/mem-sync is tested against.
 ifneq ($(and $(shell command -v node),$(shell command -v npm)),)
@@ -49,6 +57,10 @@ clean:
 
 .venv/%.ok: requirements/%.txt requirements/build.txt | .venv/pyvenv.cfg
 	$(PIP) -r $<
+	@touch $@
+
+.tools/claude-agent-sdk-%/installed.ok: | .venv/pyvenv.cfg
+	$(PIP) --upgrade --only-binary :all: --target $(@D) claude-agent-sdk==$*
 	@touch $@
 
 $(WORKERS)/node_modules/installed.ok: $(WORKERS)/package.json $(WORKERS)/package-lock.json

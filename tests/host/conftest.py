@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.fake_api import FakeApi
-from tests.harness.host import Host, host_binary
+from tests.harness.host import NEWEST, OLD_HOSTS, Host, host_binary
 from tests.harness.isolate import loopback_only
 
 
@@ -25,8 +25,26 @@ def api():
         yield api
 
 
+def pytest_generate_tests(metafunc):
+    if "every_host" in metafunc.fixturenames:
+        older = [pytest.param(version, marks=pytest.mark.slow) for version in OLD_HOSTS]
+        metafunc.parametrize("host_version", [*older, NEWEST])
+
+
 @pytest.fixture
-def host(api, cache):
+def host_version():
+    return NEWEST
+
+
+@pytest.fixture
+def every_host(host):
+    """A test that uses this runs once for each pinned version, which `host` then is."""
+    return host
+
+
+@pytest.fixture
+def host(api, cache, host_version, need):
+    need(os.path.exists(host_binary(host_version)), f"Claude Code {host_version}: run `make hosts`")
     # A short path, because a tmux socket's must fit in about 100 bytes.
     with tempfile.TemporaryDirectory(prefix="hk", ignore_cleanup_errors=True) as scratch:
-        yield Host(Path(scratch), api.url, env={"XDG_CACHE_HOME": str(cache)})
+        yield Host(Path(scratch), api.url, env={"XDG_CACHE_HOME": str(cache)}, version=host_version)
