@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from hookkit.auto import places, plugin, prompt
 from hookkit.auto.arguments import Arguments
 from hookkit.auto.ending import API_FAILED, FAILED, NOT_STARTED, SIGNALLED, SUCCESS, TIMED_OUT, Ending
+from hookkit.auto.notices import Notices
 from hookkit.auto.progress import Progress
 from hookkit.auto.record import Record
 from hookkit.auto.stalls import Stalls, quoted
@@ -31,7 +32,8 @@ _LONGEST_TEMP = 60  # A socket's path must fit in about 100 bytes.
 class Job:
     """A context manager, which owns a private folder. `signals` gains the number of each that arrives."""
 
-    def __init__(self, signals: list[int]) -> None:
+    def __init__(self, signals: list[int], notices: Notices) -> None:
+        self._notices = notices
         self._signals = signals
         _program("tmux")
         self._claude = _program("claude")
@@ -87,6 +89,7 @@ class Job:
                 place.close()
         with contextlib.suppress(OSError):
             self._progress.update()
+        self._notices.add(*self._progress.said("told"))
         record = Record(self._progress.transcripts, began)
         if record.answer.strip() in ("", self._progress.acknowledgement):
             record.answer = self._progress.answer
@@ -95,7 +98,7 @@ class Job:
         return ending or self._verdict(place, record), record
 
     def _watch(self, place: places.Place, stalls: Stalls, timeout: float | None) -> Ending | None:
-        """None if the session ended by itself, or was only kept from doing so by its screen."""
+        """None if the session has ended, or its hooks have said how it ends."""
         started, polls = time.monotonic(), 0
         while True:
             time.sleep(_POLL)
@@ -108,8 +111,10 @@ class Job:
                 self._progress.update()
             except OSError as error:
                 return Ending(FAILED, f"the job's temporary folder was damaged: {describe(error)}")
-            if place.status is not None or self._progress.exit_error:
+            if place.status is not None or self._progress.exit_error or self._progress.said("failed"):
                 return None
+            self._notices.add(*self._progress.said("told"))
+            self._notices.print_new()
             if timeout and time.monotonic() - started > timeout:
                 return Ending(TIMED_OUT, f"timed out after {timeout:g} s")
             polls += 1
@@ -120,6 +125,8 @@ class Job:
 
     def _verdict(self, place: places.Place, record: Record) -> Ending:
         progress = self._progress
+        if failures := progress.said("failed"):
+            return Ending(FAILED, "\n".join(failures))
         reason = "; ".join(progress.reasons)
         if progress.last == "StopFailure":
             return Ending(API_FAILED, reason or f"API error: {record.api_error}")

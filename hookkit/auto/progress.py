@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.host import rows
+from hookkit.host import rows, transcripts
 from hookkit.lean import files
 
 _TURN_ENDS = ("Stop", "StopFailure", "Interrupt")
@@ -22,12 +22,19 @@ class Progress:
         self.answer = ""  # The last reply that said more than "done" or "waiting" when asked which.
         self.acknowledgement = ""
         self._exits: dict[object, list[str]] = {}
+        self._said: list[rows.Row] = []
         self._offset = 0
 
     @property
     def reasons(self) -> list[str]:
         """Why the rules that ended the session say that it failed."""
         return list(dict.fromkeys(text for texts in self._exits.values() for text in texts if text))
+
+    def said(self, event: str) -> list[str]:
+        """What hooks have "told" or "failed". Not those that the agent runs by hand, to try some rules."""
+        ours = [None, *map(transcripts.session_id, self.transcripts)]
+        found = (row for row in self._said if row["event"] == event and row.get("session") in ours)
+        return list(dict.fromkeys(rows.string(row.get("text")) for row in found))
 
     def update(self) -> None:
         with open(self.path, "rb") as file:
@@ -45,6 +52,9 @@ class Progress:
         if event == "UserPromptSubmit" or event in _TURN_ENDS:
             self.last = event
             self.has_ended_turn |= event in _TURN_ENDS
+        elif event in ("told", "failed"):
+            if row not in self._said:
+                self._said.append(row)
         elif event == "answer":
             self._take_answer(rows.string(row.get("text")), row.get("asked") is True)
         elif event == "dropped" and not self.is_exiting:  # The session's end cancels every other exit.

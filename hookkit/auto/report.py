@@ -22,13 +22,14 @@ class Log:
         self._descriptor = files.create(os.path.abspath(path), os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
         os.set_blocking(self._descriptor, True)
 
-    def append(self, ending: Ending, record: Record, raw: bool) -> None:
+    def append(self, ending: Ending, record: Record, notices: list[str], raw: bool) -> None:
         """One job's entry, whole, however many others write to the file."""
         with open(self._descriptor, "w", encoding="utf-8", errors="replace") as log:
             with contextlib.suppress(OSError):  # Not everything can be locked.
                 fcntl.flock(log, fcntl.LOCK_EX)
             log.write(one_line(f"# Session {record.session_id or '(none)'} in {self._folder}") + "\n\n")
             write_markdown(record.steps(), log, raw=raw)
+            log.writelines(f"hookkit: {text}\n\n" for text in notices)
             if ending.status:
                 log.write(f"Exit status {ending.status}: {printable(ending.cause)}\n\n")
 

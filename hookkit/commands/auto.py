@@ -14,6 +14,7 @@ from hookkit.auto import places, prompt, report
 from hookkit.auto.arguments import Arguments
 from hookkit.auto.ending import FAILED, NOT_STARTED, SIGNALLED, Ending
 from hookkit.auto.job import Job
+from hookkit.auto.notices import Notices
 from hookkit.auto.record import Record
 from hookkit.commands.location import find_rules
 from hookkit.commands.options import parser_for
@@ -34,8 +35,10 @@ def main(argv: list[str]) -> int:
         options = _parser().parse_args(arguments.own)
     except HookkitError as error:
         return _conclude(Ending(NOT_STARTED, str(error)))
-    ending, record, is_logged = _perform(arguments, options)
+    notices = Notices()
+    ending, record, is_logged = _perform(arguments, options, notices)
     places.wait_for_terminal()
+    notices.print_new()
     try:
         if options.output_format == "json":
             report.result(ending, record, time.monotonic() - started)
@@ -53,7 +56,9 @@ def main(argv: list[str]) -> int:
     return _conclude(ending)
 
 
-def _perform(arguments: Arguments, options: argparse.Namespace) -> tuple[Ending, Record, bool]:
+def _perform(
+    arguments: Arguments, options: argparse.Namespace, notices: Notices
+) -> tuple[Ending, Record, bool]:
     """Also returns whether the transcript is in the log."""
     log = None
     with contextlib.ExitStack() as afterwards:
@@ -61,14 +66,14 @@ def _perform(arguments: Arguments, options: argparse.Namespace) -> tuple[Ending,
             log = report.Log(options.log) if options.log else None
             rules_files = [find_rules(path) for path in options.rules]
             text = prompt.read(arguments)
-            with Job(afterwards.enter_context(_signals_noted())) as job:
+            with Job(afterwards.enter_context(_signals_noted()), notices) as job:
                 job.prepare(arguments, text, rules_files)
                 ending, record = job.run(options.private, options.timeout, options.accept)
         except (HookkitError, OSError) as error:
             ending, record = Ending(NOT_STARTED, describe(error)), Record()
         try:
             if log:
-                log.append(ending, record, options.raw)
+                log.append(ending, record, notices.texts, options.raw)
         except OSError as error:
             return _unsaved(ending, record, options.log, error), record, False
     return ending, record, bool(log)

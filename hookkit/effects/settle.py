@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookkit.effects import journal
 from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
+from hookkit.lean import env
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +35,10 @@ def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Cal
         outcome.problem(None, "the session's state was not stored", error)
     outcome.release_state()
     _write_journal(outcome, recording)
+    if env.get("HOOKKIT_AUTO_EVENTS"):  # Spelt out, so that no other session loads the module.
+        from hookkit.effects.supervisor import relay
+
+        relay(outcome)
     return retry
 
 

@@ -48,6 +48,7 @@ class Outcome:
         self.firings: list[Firing] = []
         self.jobs: list[Job] = []
         self.problems: list[tuple[str, str]] = []
+        self.failures: list[str] = []
 
     def say(self, channel: str, text: str) -> None:
         if not text.isascii():  # Half of a surrogate pair would make the API refuse the next request.
@@ -60,6 +61,10 @@ class Outcome:
         self.problems.append((name, f"{text}: {discreet(error)}" if error else text))
         told = f"{text}: {describe(error)}" if error else text
         self.say("tell", f"hookkit: rule `{name}`: {told}" if rule else f"hookkit: {told}")
+
+    def fail(self, rule: Data | None, cause: str) -> None:
+        """End the `hookkit auto` job that this session is, if it is one. Nobody else learns `cause`."""
+        self.failures.append(f"rule `{rule['name']}`: {cause}" if rule else cause)
 
     @property
     def decision(self) -> str | None:

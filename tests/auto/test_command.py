@@ -221,3 +221,13 @@ def test_the_pane_is_left_alone(auto, line):
     assert auto.pane_status() == 0
     assert "/hookkit-auto-" in seen(auto)["env"]["TMUX"]
     assert "to watch: tmux -S" in auto.screen()
+
+
+def test_a_hook_fails_the_job_unless_it_was_run_by_hand(auto):
+    stub = (
+        "event('UserPromptSubmit', transcript='/t/ours.jsonl'); event('failed', session='b', text='X'); "
+        "event('failed', session='ours', text='No guard'); ready()"
+    )
+    done = auto.run("Go", env={"STUB": stub})
+    assert (done.returncode, done.stderr.splitlines()[1:]) == (1, ["hookkit: No guard"])
+    auto.assert_nothing_left()
