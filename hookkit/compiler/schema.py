@@ -67,6 +67,7 @@ def _shapes() -> Schema:
         **dict.fromkeys(("command", "path"), _ref("value")),
         **dict.fromkeys(("values", "rewrite"), {"type": "object"}),  # noqa: RUF024 - never changed.
         "rules": {"type": "array", "items": _ref("rule")},
+        "lists": {"type": "object", "additionalProperties": {"type": "array", "items": _ref("value")}},
         "event": event,
         "events": _one_or_more(_either(_ref("event"), {"const": "*"})),
         "resets": _one_or_more(_either(_ref("event"), {"const": "prompt"})),

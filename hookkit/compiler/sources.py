@@ -6,6 +6,7 @@ import tomli
 
 from hookkit import presets
 from hookkit.compiler import shapes
+from hookkit.compiler.lists import Lists
 from hookkit.compiler.places import Document, Invalid, Place, Problem, unknown
 from hookkit.engine.plans import RULES_LIMIT, observe
 from hookkit.language.words import FILE_KEYS, RULE_KEYS
@@ -40,6 +41,8 @@ class Sources:
         self.errors: list[Problem] = []
         self.rules: list[Written] = []
         self.off: list[tuple[str, Place]] = []
+        self.vouched: dict[str, list[str]] = {"not_secret": [], "not_shipped": []}
+        self.lists = Lists()
         self._open: list[str] = []
         self._done: set[str] = set()
         self._looked_at: set[tuple[str, bool]] = set()
@@ -48,6 +51,7 @@ class Sources:
             self._read_file(paths.name(rules_file))
         except Invalid as error:
             self.errors.append(Problem(paths.name(rules_file), 0, str(error)))
+        self.lists.resolve([(rule.table, rule.place) for rule in self.rules])
 
     def look(self, name: str, content: bool = True) -> bytes | None:
         """Read a file, or only see that it exists, and make the plan's cache depend on what was seen."""
@@ -126,6 +130,10 @@ class Sources:
                 else:
                     self._read_file(_from(folder, included))
         self.off += [(rule_id, top / "off") for rule_id in _names("off", table, top)]
+        for key, names in self.vouched.items():
+            names += _names(key, table, top)
+        if table.get("list", {}) != {}:
+            self.lists.define(table["list"], top / "list")
         rules = table.get("rule", [])
         if isinstance(rules, list) and all(isinstance(rule, dict) for rule in rules):
             self.rules += (Written(rule, top / "rule" / at, folder, preset) for at, rule in enumerate(rules))

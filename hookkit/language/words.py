@@ -14,6 +14,9 @@ class Word:
 FILE_KEYS = {
     "include": Word("names", "Rules files, or hookkit:NAME for a preset. Their rules come first."),
     "off": Word("names", "The ids of rules to leave out. Wildcards work."),
+    "list": Word("lists", "Named lists, which any file's conditions use as {{ list.NAME }}."),
+    "not_secret": Word("names", "Files that `hookkit pack` may ship though they seem to hold a secret."),
+    "not_shipped": Word("names", "Files that the plugin names but may lack, such as those made at run time."),
     "rule": Word("rules", "The rules. Every one that matches acts, in this order."),
 }
 

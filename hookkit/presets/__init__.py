@@ -1,3 +1,3 @@
 """Rules that ship inside the bundle, included as `hookkit:NAME`."""
 
-NAMES = ("autonomy", "guard")
+NAMES = ("autonomy", "guard", "secrets")

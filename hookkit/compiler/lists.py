@@ -1,0 +1,100 @@
+"""Named lists: the `[list]` tables of all files, and `{{ list.NAME }}` in conditions."""
+
+from __future__ import annotations
+
+import re
+
+from hookkit.compiler import shapes
+from hookkit.compiler.places import Invalid, Place, unknown
+from hookkit.language.words import CONDITION_KEYS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_NAME = r"[\w/-]+"
+_REFERENCE = rf"\{{\{{\s*list\.({_NAME})\s*\}}\}}"
+_LENGTH_LIMIT = 10_000
+
+
+class Lists:
+    def __init__(self) -> None:
+        self._written: dict[str, tuple[list[Any], Place]] = {}
+        self._expanded: dict[str, list[Any]] = {}
+        self._open: set[str] = set()
+
+    def define(self, table: object, place: Place) -> None:
+        with place:
+            for name, items in shapes.table("list", table, 'list.shells = ["sh", "bash"]').items():
+                with place / name as here:
+                    if not re.fullmatch(_NAME, name):
+                        raise Invalid("the name of a list is made of letters, digits, `_`, `-` and `/`")
+                    if name in self._written:
+                        raise Invalid(f"the list `{name}` is already defined at {self._written[name][1]}")
+                    if not isinstance(items, list):
+                        raise shapes.wrong(f"list.{name}", "a list", items)
+                    self._written[name] = shapes.listed(f"list.{name}", items), here
+
+    def resolve(self, rules: list[tuple[dict[str, Any], Place]]) -> None:
+        """Write the lists out in the conditions of these rules, once every file has been read."""
+        if not self._written and "list." not in repr(rules):
+            return
+        for name, (_, place) in self._written.items():
+            with place:
+                self.items(name)
+        for table, place in rules:
+            self._resolve_block(table, place)
+
+    def _resolve_block(self, block: dict[str, Any], place: Place) -> None:
+        for key, value in block.items():
+            if key in CONDITION_KEYS:
+                block[key] = self._resolved(value, place / key)
+            elif key in ("passed", "failed") and isinstance(value, dict):
+                self._resolve_block(value, place / key)
+
+    def _resolved(self, value: Any, place: Place) -> Any:
+        with place:
+            if isinstance(value, dict):
+                return {key: self._resolved(inner, place / key) for key, inner in value.items()}
+            if isinstance(value, list):
+                return self._spread(value, place)
+            if isinstance(value, str) and re.search(_REFERENCE, value):
+                return self._spread([value], place)
+            return value
+        return "x"  # Any valid test, so that one mistake gives one error.
+
+    def items(self, name: str) -> list[Any]:
+        if name not in self._written:
+            raise unknown("list", name, self._written)
+        if name in self._open:
+            raise Invalid(f"the list `{name}` contains itself")
+        if name not in self._expanded:
+            self._open.add(name)
+            try:
+                self._expanded[name] = self._spread(*self._written[name])
+            finally:
+                self._open.remove(name)
+        return self._expanded[name]
+
+    def _spread(self, options: list[Any], place: Place) -> list[Any]:
+        spread = []
+        for option in options:
+            if not isinstance(option, str):
+                spread.append(self._resolved(option, place))
+            elif found := re.search(_REFERENCE, option):
+                spread += self._spread(self._filled(found), place)
+                if len(spread) > _LENGTH_LIMIT:
+                    raise Invalid(f"the lists give more than {_LENGTH_LIMIT:,} entries here")
+            else:
+                spread.append(option)
+        return spread
+
+    def _filled(self, reference: re.Match[str]) -> list[Any]:
+        """The text around a reference, once for each item of its list."""
+        before, after = reference.string[: reference.start()], reference.string[reference.end() :]
+        items = self.items(reference[1])
+        if not before and not after:
+            return items
+        if not all(isinstance(item, str) for item in items):
+            raise Invalid(f"the list `{reference[1]}` holds more than text, so it must stand alone")
+        return [before + item + after for item in items]
