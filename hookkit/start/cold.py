@@ -10,17 +10,19 @@ import time
 import zipfile
 
 from hookkit.lean import files
-from hookkit.start import bytecode, loader
+from hookkit.start import bytecode, loader, private_parts, standard
 
 _BUILDS_KEPT = 8
 _PATIENCE = 10.0
 _PREFIX = "site-packages/"
+_PYTHON = f"{sys.executable} {sys.version}"
 
 
 class _InMemory(loader.Image):
     """Compiles each module as it is needed: slower than the cache, and as right."""
 
-    def __init__(self, bundle: str) -> None:
+    def __init__(self, bundle: str, failing: tuple[str, ...]) -> None:
+        self.failing = failing
         self.prefix = f"{bundle}/{_PREFIX}"
         self.archive = zipfile.ZipFile(io.BytesIO(files.read(bundle)))
         members = (name for name in self.archive.namelist() if name.startswith(_PREFIX))
@@ -33,16 +35,18 @@ class _InMemory(loader.Image):
 
 def start() -> None:
     cache, bundle = sys.argv[1], os.path.realpath(sys.argv[3])
+    failing = private_parts.failing()
+    standard.use(failing)
     try:
-        _fill(cache, bundle).install()
+        _fill(cache, bundle, failing).install()
     except (OSError, EOFError):
-        _InMemory(bundle).install()
+        _InMemory(bundle, failing).install()
         loader.run(cached=False)
     else:
         loader.run(cached=True)
 
 
-def _fill(cache: str, bundle: str) -> loader.Image:
+def _fill(cache: str, bundle: str, failing: tuple[str, ...]) -> loader.Image:
     files.make_folders(cache)
     for folder in (os.path.dirname(cache), cache):
         if os.stat(folder).st_uid != os.geteuid():
@@ -51,17 +55,24 @@ def _fill(cache: str, bundle: str) -> loader.Image:
     lock = files.create(cache + "/lock", os.O_WRONLY)
     try:
         _wait_for(lock)
-        try:
-            image = loader.Image(cache + "/image", bundle)
-        except (OSError, EOFError):
+        image = _existing(cache, bundle)
+        if not image or (image.python, image.failing) != (_PYTHON, failing):
             _prune(os.path.dirname(cache))
             files.replace(cache + "/python", b"")  # On a full disk, fail before the slow part.
-            files.replace(cache + "/image", _build_image(bundle))
+            _remove(cache + "/plans")  # They hold regexes as the last Python compiled them.
+            files.replace(cache + "/image", _build_image(_InMemory(bundle, failing)))
             image = loader.Image(cache + "/image", bundle)
         _remember_interpreter(cache + "/python")
         return image
     finally:
         os.close(lock)
+
+
+def _existing(cache: str, bundle: str) -> loader.Image | None:
+    try:
+        return loader.Image(cache + "/image", bundle)
+    except (OSError, EOFError):
+        return None
 
 
 def _wait_for(lock: int) -> None:
@@ -76,14 +87,13 @@ def _wait_for(lock: int) -> None:
             time.sleep(0.02)
 
 
-def _build_image(bundle: str) -> bytes:
-    source = _InMemory(bundle)
+def _build_image(source: _InMemory) -> bytes:
     blocks = {name: loader.block(source.get_data(source.prefix + name)) for name in source.offsets}
     offsets, size = {}, 0
     for name, data in blocks.items():
         offsets[name] = size
         size += len(data)
-    index = loader.block(marshal.dumps(offsets))
+    index = loader.block(marshal.dumps((offsets, _PYTHON, source.failing)))
     return b"".join([blocks["hookkit/start/loader.py"], index, *blocks.values()])
 
 
@@ -95,7 +105,11 @@ def _remember_interpreter(record: str) -> None:
 
 
 def _prune(root: str) -> None:
+    for _, build in files.by_age(root)[_BUILDS_KEPT:]:
+        _remove(build)
+
+
+def _remove(folder: str) -> None:
     import shutil
 
-    for _, build in files.by_age(root)[_BUILDS_KEPT:]:
-        shutil.rmtree(build, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)

@@ -1,7 +1,7 @@
 """Imports the bundle's code from the image, one cached file of checksummed blocks.
 
-The first block is this module, which the launcher runs as `__main__`. The second is an index of the
-rest: the bytecode of each module and the bytes of each data file.
+The first block is this module, which the launcher runs as `__main__`. The second says which Python
+the image is for, and is an index of the rest: the bytecode of each module and the bytes of each data file.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 HEADER = 11  # Eight bytes of checksum, three of length.
-_machinery: Any = sys.modules["_frozen_importlib"]
+_machinery: Any = sys.modules.get("_frozen_importlib")
 
 
 def block(data: bytes) -> bytes:
@@ -37,6 +37,11 @@ def read_block(descriptor: int, offset: int) -> bytes:
 class Image:
     """A finder and loader. It holds its file open, so delayed work outlives the plugin and the cache."""
 
+    offsets: dict[str, int]
+    python: str
+    # The private parts of that Python which failed their tests.
+    failing: tuple[str, ...]
+
     def __init__(self, path: str, bundle: str) -> None:
         self.path = path
         self.bundle = bundle
@@ -48,12 +53,21 @@ class Image:
         index_at = HEADER + len(read_block(self.descriptor, 0))
         index = read_block(self.descriptor, index_at)
         self.base = index_at + HEADER + len(index)
-        self.offsets: dict[str, int] = marshal.loads(index)
+        self.offsets, self.python, self.failing = marshal.loads(index)
 
     def install(self) -> None:
+        if "imports" in self.failing:
+            from importlib.machinery import ModuleSpec
+
+            self._new_spec = ModuleSpec
+        else:
+            self._new_spec, self._import_as_usual = _machinery.ModuleSpec, _machinery._find_and_load
+            _machinery._find_and_load = self._import
         sys.meta_path.insert(0, self)
-        self._import_as_usual = _machinery._find_and_load
-        _machinery._find_and_load = self._import
+        if self.failing:
+            from hookkit.start import standard
+
+            standard.use(self.failing)
 
     def _import(self, name: str, *rest: Any) -> Any:
         """A short cut past importlib's locks and searches, which cost a tenth of a call.
@@ -85,10 +99,8 @@ class Image:
         is_package = member not in self.offsets
         if is_package and (member := stem + "/__init__.py") not in self.offsets:
             return None
-        spec: ModuleSpec = _machinery.ModuleSpec(
-            name, self, origin=self.prefix + member, is_package=is_package
-        )
-        return spec
+        loader: Any = self
+        return self._new_spec(name, loader, origin=self.prefix + member, is_package=is_package)
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None

@@ -12,7 +12,9 @@ environment = os.environ
 def proceed():  # type: ignore[no-untyped-def]
     os.environ = environment  # noqa: B003
     from hookkit.main import main
+    from hookkit.start import private_parts, standard
 
+    standard.use(private_parts.failing())
     main(None)
 
 
