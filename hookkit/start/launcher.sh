@@ -1,12 +1,15 @@
 #!/bin/sh
 # hookkit @VERSION@: this script, followed by a zip archive. Edit rules.toml, not this file.
+trap 'exit "${HOOKKIT_UNSTARTED:-1}"' EXIT # Only a failure to start gets this far. A guard asks for status 2.
 case $XDG_CACHE_HOME:$HOME in
 /*) _hk_cache=$XDG_CACHE_HOME/hookkit/@BUILD@ ;;
 *:/*) _hk_cache=$HOME/.cache/hookkit/@BUILD@ ;;
 *) _hk_cache=/dev/null/none ;;
 esac
 _hk_cold='import os,sys;sys.path.insert(0,os.path.realpath(sys.argv[3])+"/site-packages")
-from hookkit.start.cold import start;start()'
+b=sys.argv[3]
+try:from hookkit.start.cold import start;start()
+except Exception as e:print(f"hookkit: cannot start {b}: {e!r}",file=sys.stderr);sys.exit(int(os.environ.get("HOOKKIT_UNSTARTED") or 1))'
 # Python may set LC_CTYPE for itself, so it is told what the user had.
 if [ -O "$_hk_cache/python" ] && IFS= read -r _hk_python <"$_hk_cache/python" &&
   [ -f "$_hk_python" ] && [ -x "$_hk_python" ] && ! [ "$_hk_python" -nt "$_hk_cache/python" ]; then

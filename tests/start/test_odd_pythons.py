@@ -15,7 +15,8 @@ if.'tool_input.description' = { regex = '(?i)^ship (it|é)\b' }
 deny = "no é"
 """
 # The standard library of such a Python is in step with it, so it keeps the part that it was written for.
-IN_STEP = """import importlib.machinery, re, json, signal, types, _sre, _json, _imp, _frozen_importlib as machinery
+IN_STEP = """import importlib.machinery, re, json, signal, types, _sre, _json, _imp
+import _frozen_importlib as machinery
 compiler = sys.modules.get("re._compiler") or sys.modules["sre_compile"]
 parser = sys.modules.get("re._parser") or sys.modules["sre_parse"]
 compiler._sre = types.SimpleNamespace(**vars(_sre))
