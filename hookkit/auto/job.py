@@ -12,7 +12,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 
-from hookkit.auto import places, plugin, prompt
+from hookkit.auto import places, plugin, preflight, prompt
 from hookkit.auto.arguments import Arguments
 from hookkit.auto.ending import API_FAILED, FAILED, NOT_STARTED, SIGNALLED, SUCCESS, TIMED_OUT, Ending
 from hookkit.auto.notices import Notices
@@ -50,7 +50,8 @@ class Job:
 
     def prepare(self, arguments: Arguments, text: bytes, rules_files: list[str]) -> None:
         root, stdin, stderr, events = (f"{self._folder}/{name}" for name in ("plugin", "in", "err", "events"))
-        plugin.write(root, rules_files)
+        self._plugin = plugin.Plugin(root, rules_files)
+        self._notices.add(*self._plugin.warnings)
         last, piped = prompt.for_host(text)
         files.replace(stdin, piped)
         files.replace(stderr, b"")
@@ -66,6 +67,7 @@ class Job:
         if env.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk"):
             del env["CLAUDE_CODE_ENTRYPOINT"]
         argv = [self._claude, "--plugin-dir", root, *ours, *map(self._reachable, arguments.host), *last]
+        preflight.require_hooks(argv)
         self._launch = places.Launch(argv, env, stdin, stderr)
 
     def _reachable(self, argument: str) -> str:
@@ -118,6 +120,8 @@ class Job:
             if timeout and time.monotonic() - started > timeout:
                 return Ending(TIMED_OUT, f"timed out after {timeout:g} s")
             polls += 1
+            if changed := self._plugin.changed_file():
+                return Ending(FAILED, f"the job's own copy of its rules was changed: {changed}")
             with contextlib.suppress(HookkitError, OSError):  # The host may be going at this moment.
                 place.note_children()
                 if polls % _POLLS_PER_CHECK == 0 and (ending := stalls.check()):
@@ -130,8 +134,8 @@ class Job:
         reason = "; ".join(progress.reasons)
         if progress.last == "StopFailure":
             return Ending(API_FAILED, reason or f"API error: {record.api_error}")
-        if reason:
-            return Ending(FAILED, reason)
+        if causes := [*filter(None, [reason]), *progress.said("unmet")]:
+            return Ending(FAILED, "\n".join([*causes, *progress.said("refused")]))
         if progress.is_exiting or (place.status == 0 and progress.last == "Stop"):
             remark = progress.exit_error and f"the session had to be ended by a signal: {progress.exit_error}"
             return Ending(SUCCESS, remark)

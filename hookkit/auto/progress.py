@@ -6,6 +6,9 @@ from hookkit.host import rows, transcripts
 from hookkit.lean import files
 
 _TURN_ENDS = ("Stop", "StopFailure", "Interrupt")
+# A text for the person; a failure that ends the job; a refused prompt; the checks that one set of rules
+# found unmet at its latest Stop.
+_SAYINGS = ("told", "failed", "refused", "unmet")
 _LONGEST_ACKNOWLEDGEMENT = 4  # Words.
 
 
@@ -22,7 +25,7 @@ class Progress:
         self.answer = ""  # The last reply that said more than "done" or "waiting" when asked which.
         self.acknowledgement = ""
         self._exits: dict[object, list[str]] = {}
-        self._said: list[rows.Row] = []
+        self._said: dict[str, list[rows.Row]] = {event: [] for event in _SAYINGS}
         self._offset = 0
 
     @property
@@ -31,10 +34,11 @@ class Progress:
         return list(dict.fromkeys(text for texts in self._exits.values() for text in texts if text))
 
     def said(self, event: str) -> list[str]:
-        """What hooks have "told" or "failed". Not those that the agent runs by hand, to try some rules."""
+        """The texts of one of `_SAYINGS`. Not from hooks that the agent runs by hand, to try some rules."""
         ours = [None, *map(transcripts.session_id, self.transcripts)]
-        found = (row for row in self._said if row["event"] == event and row.get("session") in ours)
-        return list(dict.fromkeys(rows.string(row.get("text")) for row in found))
+        found = (row for row in self._said[event] if row.get("session") in ours)
+        latest = {row.get("by") or row.get("text"): rows.string(row.get("text")) for row in found}
+        return list(filter(None, latest.values()))
 
     def update(self) -> None:
         with open(self.path, "rb") as file:
@@ -52,9 +56,10 @@ class Progress:
         if event == "UserPromptSubmit" or event in _TURN_ENDS:
             self.last = event
             self.has_ended_turn |= event in _TURN_ENDS
-        elif event in ("told", "failed"):
-            if row not in self._said:
-                self._said.append(row)
+            if event in _TURN_ENDS:
+                self._said["refused"].clear()
+        elif event in _SAYINGS:
+            self._said[event] = [*(older for older in self._said[event] if older != row), row]
         elif event == "answer":
             self._take_answer(rows.string(row.get("text")), row.get("asked") is True)
         elif event == "dropped" and not self.is_exiting:  # The session's end cancels every other exit.

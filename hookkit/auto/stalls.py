@@ -63,6 +63,8 @@ class Stalls:
                 return self._startup_dialog(dialog, screen)
             if screen.is_known and not screen.has_box:
                 return self._after(_OTHER_DIALOG, NOT_STARTED, "Claude Code opened a dialog, not a turn")
+        if status.is_idle and self._lacks_turn_end() and (refusals := progress.said("refused")):
+            return Ending(FAILED, "\n".join(refusals)) if self._held("refused") > _COMMAND_DONE else None
         if status.is_idle and not progress.last and self._has_run_command():
             return self._after(_COMMAND_DONE, FAILED, "the prompt is a /command that starts no turn")
         if status.is_idle and self._lacks_turn_end():

@@ -105,6 +105,7 @@ class Rule:
             "name": self.name,
             "key": self.key,
             "folder": self.written.folder,
+            "plugin": self.written.plugin,
             "conditions": [clause.compiled for clause in self.clauses if not clause.scoped],
             "scoped": [clause.compiled for clause in self.clauses if clause.scoped],
             "programs": self.programs(),

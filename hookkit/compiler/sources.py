@@ -8,9 +8,10 @@ from hookkit import presets
 from hookkit.compiler import shapes
 from hookkit.compiler.lists import Lists
 from hookkit.compiler.places import Document, Invalid, Place, Problem, unknown
+from hookkit.effects.folders import plugin_folder
 from hookkit.engine.plans import RULES_LIMIT, observe
 from hookkit.language.words import FILE_KEYS, RULE_KEYS
-from hookkit.lean import files, paths
+from hookkit.lean import files, paths, store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from hookkit.engine.plans import Input
 
 _DEPTH_LIMIT = 20
+# The plugin of a `hookkit auto` job has this folder, with the user's files as they were at its start.
+KEPT = ".hookkit-kept"
 _CURLY_QUOTES = "“”‘’„"
 
 
@@ -30,8 +33,13 @@ class Written:
         self.place = place
         self.folder = folder
         self.preset = preset
+        self.plugin = ""  # Its `{{ plugin }}`, unless that is the main file's.
         own_id = table.get("id")
         self.id = (f"{preset}/{own_id}" if preset else own_id) if isinstance(own_id, str) else ""
+
+
+def kept_name(path: str) -> str:
+    return f"{KEPT}/{store.fingerprint(path)}"
 
 
 class Sources:
@@ -47,6 +55,7 @@ class Sources:
         self._done: set[str] = set()
         self._looked_at: set[tuple[str, bool]] = set()
         self._size = 0
+        self._is_job = files.is_folder(f"{self.folder}/{KEPT}")
         try:
             self._read_file(paths.name(rules_file))
         except Invalid as error:
@@ -55,6 +64,8 @@ class Sources:
 
     def look(self, name: str, content: bool = True) -> bytes | None:
         """Read a file, or only see that it exists, and make the plan's cache depend on what was seen."""
+        if self._is_job and files.exists(f"{self.folder}/{kept_name(name)}"):
+            name = kept_name(name)
         seen = observe(paths.join(self.folder, name), content)
         if (name, content) not in self._looked_at:
             self._looked_at.add((name, content))
@@ -95,8 +106,12 @@ class Sources:
             self.errors.append(Problem(name, line, "this is not UTF-8; save the file as UTF-8"))
             return
         self._open.append(identity)
+        first = len(self.rules)
         self._parse(name, text, name.rpartition("/")[0] or ".", "")
         self._open.pop()
+        if self._is_job and len(self._open) == 1 and name.startswith("/"):  # Given by `--rules`.
+            for rule in self.rules[first:]:
+                rule.plugin = plugin_folder(name)
 
     def _read_preset(self, name: str) -> None:
         from hookkit import resources

@@ -38,7 +38,7 @@ def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Cal
     if env.get("HOOKKIT_AUTO_EVENTS"):  # Spelt out, so that no other session loads the module.
         from hookkit.effects.supervisor import relay
 
-        relay(outcome)
+        relay(outcome, heard)
     return retry
 
 

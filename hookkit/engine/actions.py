@@ -34,6 +34,8 @@ class Act:
         act.perform()
 
     def perform(self) -> None:
+        if self.block["loops"] and self.views[0].status is not None:
+            self.firing.objection = self.firing.objection or self.views[0]
         if self.block["counter"]:
             from hookkit.engine.counting import admit
 

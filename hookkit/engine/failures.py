@@ -14,6 +14,8 @@ _ERRORS_SHOWN = 10
 
 def rules_broken(outcome: Outcome, errors: str) -> bool:
     """Returns whether there is anything to say."""
+    from hookkit.engine.unattended import end_session
+
     call = outcome.call
     if call.event not in EVENTS:
         return False
@@ -21,8 +23,9 @@ def rules_broken(outcome: Outcome, errors: str) -> bool:
     more = [f"...and more; `hookkit check` lists all {len(lines)}"] if len(lines) > _ERRORS_SHOWN else []
     text = "\n".join(["the rules did not load:", *lines[:_ERRORS_SHOWN], *more])
     outcome.problem(None, text)
+    is_ending = end_session(outcome, text)
     if EVENTS[call.event].has("gate") and EVENTS[call.event].deny == "permission":
-        nobody_to_ask = call.payload.get("permission_mode") == "dontAsk"
+        nobody_to_ask = is_ending or call.payload.get("permission_mode") == "dontAsk"
         outcome.say("deny" if nobody_to_ask else "ask", f"hookkit: {text}")
         outcome.texts["tell"].clear()
     return True

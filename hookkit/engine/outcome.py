@@ -21,6 +21,7 @@ class Firing:
         self.actions: list[str] = []
         self.counted: list[tuple[str, str]] = []
         self.keeps_going = False
+        self.objection: View | None = None  # The result of a `run` that would send the agent back.
 
 
 class Job:

@@ -69,7 +69,7 @@ def _of_scope(view: View, name: str) -> object:
 def _plugin(view: View, _: None) -> str:
     from hookkit.effects.folders import plugin_folder
 
-    return plugin_folder(view.call.rules_file)
+    return view.rule["plugin"] or plugin_folder(view.call.rules_file)
 
 
 _READERS: dict[str, Callable[[View, Any], object]] = {

@@ -79,6 +79,17 @@ def read(file: BinaryIO, start: int, end: int) -> Row:
     return decode(posix.pread(file.fileno(), end - start, start))
 
 
+def latest(path: str) -> Iterator[Row]:
+    """The rows in a transcript's last `LONGEST` bytes, newest first. None if it cannot be read."""
+    try:
+        with open_file(path) as file:
+            file.seek(max(0, file.seek(0, 2) - LONGEST))
+            tail = file.read().splitlines()
+    except (OSError, ValueError):
+        tail = []
+    return map(decode, reversed(tail))
+
+
 def table(value: object) -> Row:
     return value if isinstance(value, dict) else {}
 

@@ -19,6 +19,7 @@ FACTS = {
     "title": "the name given to the session, as by /rename",
     "skills": "the names of the skills and commands whose text is in context",
     "cache_ttl": 'how long the prompt cache lives after a request: "5m" or "1h"',
+    "continues": 'on StopFailure: when the host will carry on after a usage limit, such as "at 3pm"',
 }
 _LONGEST_LAG = 0.5  # The host writes its transcript in batches, 0.1 s apart.
 _awaited: set[str] = set()
@@ -76,6 +77,12 @@ def _cache_ttl(payload: Row) -> str | None:
     return (rows.string(reply.get("promptCacheRequested")) or None) if cached else None
 
 
+def _continues(payload: Row) -> str | None:
+    from hookkit.host.usage_limit import continues
+
+    return continues(payload)
+
+
 _READERS = {
     "idle": _idle,
     "context_tokens": _context_tokens,
@@ -83,6 +90,7 @@ _READERS = {
     "title": _title,
     "skills": _skills,
     "cache_ttl": _cache_ttl,
+    "continues": _continues,
 }
 
 

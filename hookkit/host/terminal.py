@@ -5,7 +5,6 @@ None of this is a published interface, so all of it stays in this module. Seen o
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from collections import namedtuple
@@ -40,7 +39,7 @@ _PLUGIN_FAILED = re.compile(
 # `accept` is the label of the choice that agrees, where a key press is all that it takes.
 Dialog = namedtuple("Dialog", "name sign accept")
 STARTUP_DIALOGS = (
-    Dialog("trust", "Trust this folder?", "Yes, I trust this folder"),
+    Dialog("trust", "Yes, I trust this folder", "Yes, I trust this folder"),
     Dialog("api-key", "Do you want to use this API key?", "Yes"),
     Dialog("offline", "Unable to connect to Anthropic services", None),
     # These are worded as in the host's binary. They were not seen on a screen.
@@ -219,13 +218,7 @@ class Session:
 
 def _last_turn_end(transcript: str) -> str | None:
     """The mark of the transcript's last turn, or None if that turn is still going."""
-    try:
-        with rows.open_file(transcript) as file:
-            file.seek(max(0, file.seek(0, os.SEEK_END) - rows.LONGEST))
-            lines = file.read().splitlines()
-    except (OSError, ValueError):
-        lines = []
-    for row in map(rows.decode, reversed(lines)):
+    for row in rows.latest(transcript):
         if row.get("subtype") == "turn_duration":
             return f"turn {row.get('uuid')}"
         if not row or _is_work(row):  # Half written, or too long to be the end of a turn.

@@ -204,7 +204,7 @@ def test_dialogs_are_answered_only_when_a_flag_says_so(auto, api, host):
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        (["--settings", '{"disableAllHooks": true}', "Go"], 4, "did not run hookkit's plugin"),
+        (["--settings", '{"disableAllHooks": true}', "Go"], 4, "--settings has `disableAllHooks`"),
         (["--no-such-option", "Go"], 4, "unknown option '--no-such-option'"),
         (["--continue", "Go"], 4, "No conversation found"),
         (["--resume", "nameless", "Go"], 4, 'No sessions match "nameless"'),

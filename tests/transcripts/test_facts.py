@@ -32,6 +32,7 @@ def test_a_recorded_session(log, respell):
         "title": None,
         "skills": ["demo:greet"],
         "cache_ttl": "5m",
+        "continues": None,
     }
     assert loaded(log) == [
         ("SessionStart·hook", 27, 1),
