@@ -41,6 +41,8 @@ def fields_for(text: str, rule: Rule) -> Data:
     only_shells = bool(tools) and set(SHELLS).issuperset(map(str, tools or ()))
     if not {"command", "piped_to", "tool_input.command"}.isdisjoint(tested):
         return {"command": text}
+    if "path" in tested and "UserPromptSubmit" in rule.events and re.search(r"(?:^|\s)@\S", text):
+        return {"prompt": text}
     if "path" in tested or "writes" in tested:
         any_shell = tools is not None and not tools.isdisjoint(SHELLS)
         is_line = only_shells or (any_shell and " " in text and looks_like_a_command(text))
@@ -82,6 +84,8 @@ def build(event: str, fields: Data, tools: Iterable[object] | None = None) -> tu
     payload["hook_event_name"] = event
     if EVENTS[event].has("tool"):
         payload.update(_tool_call(short, payload, tools))
+    elif "path" in short and "prompt" in own:
+        payload["prompt"] = f'{payload.get("prompt", "")} @"{short["path"]}"'.lstrip()
     elif "path" in short:
         payload["file_path"] = short["path"]
     return payload, {name: fields[name] for name in GIVENS if name in fields}

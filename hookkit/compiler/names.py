@@ -29,9 +29,8 @@ def _first_names(event: str) -> frozenset[str]:
 
 
 def _has_subject(event: str, name: str) -> bool:
-    return (
-        name in _ANYWHERE or EVENTS[event].has("tool") or (name == "path" and "file_path" in fields_of(event))
-    )
+    has_files = "file_path" in fields_of(event) or event == "UserPromptSubmit"
+    return name in _ANYWHERE or EVENTS[event].has("tool") or (name == "path" and has_files)
 
 
 def offers(event: str, name: str) -> bool:

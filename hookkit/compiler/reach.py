@@ -28,7 +28,7 @@ def tools_of(rule: Rule, event: str) -> set[wildcard.Wildcard] | None:
     found: set[wildcard.Wildcard] | None = None
     for clause in (clause for clause in rule.clauses if clause.required):
         if clause.name in TOOLS_OF and not any(test == ("flag", False) for test in clause.tests):
-            found = _both(found, set(TOOLS_OF[clause.name]))
+            found = _both(found, set(map(wildcard.parse, TOOLS_OF[clause.name])))
         elif clause.name in ("tool", "tool_name") and all(
             test[0] == "wildcard" or (test[0] == "is" and not test[2]) for test in clause.tests
         ):

@@ -31,12 +31,26 @@ class Call:
         self.tool_input: Data = tool_input if isinstance(tool_input, dict) else {}
         self.agent = _text(payload.get("agent_id"))
         cwd = _text(payload.get("cwd"))
-        self.project = _absolute(env.get("CLAUDE_PROJECT_DIR") or cwd)
-        self.cwd = _absolute(cwd) if cwd else self.project
+        started_in = _absolute(env.get("CLAUDE_PROJECT_DIR") or cwd)
+        self.cwd = _absolute(cwd) if cwd else started_in
         self.home = env.home()
         self.deadline = Deadline()
         self.stored: Session | None = None
         self._known: dict[object, Any] = {}
+        # The project that the rules belong to, and the same folder in the checkout that is in use.
+        self.own_project = self.project = started_in
+        if paths.name(folder := paths.parent(rules_file)) in ("hookkit", "hookkit.local"):
+            from hookkit.workspace.projects import of_scope
+
+            self.own_project = self.project = of_scope(folder, started_in)
+        if self.cwd != self.project and (in_use := self.project_of(self.cwd)) and files.is_folder(in_use):
+            self.project = in_use
+
+    def project_of(self, path: str) -> str | None:
+        """The project's folder in the checkout that holds `path`."""
+        from hookkit.workspace.projects import Checkouts
+
+        return self.once(("checkouts", self.own_project), Checkouts, self.own_project).project_of(path)
 
     @property
     def session(self) -> Session:
@@ -93,12 +107,14 @@ class View:
     regex_matches: tuple[Match[str], ...] = ()
     count: int | None = None
     per = ""
+    doubt = ""
     output: str | None = None
     status: int | None = None
 
     def __init__(self, call: Call, rule: Data) -> None:
         self.call = call
         self.rule = rule
+        self.project = call.project
         self.tool_input = call.tool_input
         self.overwritten: Data = {}  # A rule sees the state as it was before its own writes.
 

@@ -57,6 +57,8 @@ def match(rule: Data, call: Call, trace: Trace | None = None) -> Match:
         found.doubt = ""
     elif found.doubt and not rule["guards"]:
         found.views = []
+    for doubtful in found.views if found.doubt else ():
+        doubtful.doubt = found.doubt
     return found
 
 

@@ -26,7 +26,8 @@ class RehearsedCall(Call):
         self.stage = stage
         self.real_project = self.project
         if stage:
-            self.home, self.project = paths.parent(stage), stage
+            self.home = paths.parent(stage)
+            self.own_project = self.project = stage
             self.cwd = paths.normalize(paths.join(stage, payload.get("cwd") or "."))
         self.stored = Session(rules_file, "")
         self.stored.table("values").update(given.get("state", {}))

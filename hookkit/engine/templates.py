@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.engine import subjects
+from hookkit.engine.deadline import Overrun
 from hookkit.engine.values import as_text
 from hookkit.errors import HookkitError
 from hookkit.lean import files, paths
@@ -94,6 +95,24 @@ def render_text(text: Any, view: View, needed: bool = False, clean: Callable[[st
     if len(data) > FILE_LIMIT:
         raise HookkitError("the file is larger than the limit of 4 MiB")
     return file_text(data)
+
+
+def render_reason(text: Any, view: View) -> str:
+    """The reason for a `deny` or an `ask`, with no hole where a path or a branch could not be told."""
+    if isinstance(text, (str, dict)):
+        return render_text(text, view)
+    try:
+        return "".join(part if isinstance(part, str) else _told(part, view) for part in text)
+    except (Missing, Overrun):
+        cause = view.doubt or "it took too long"
+        return f"Stopped by the rule `{view.rule['name']}`, which could not be judged: {cause}."
+
+
+def _told(slot: Slot, view: View) -> str:
+    value = fill(slot, view)
+    if value is None and view.doubt:
+        raise Missing
+    return f"(unknown {slot[2]})" if value is None and slot[1] == "scope" else shown(value)
 
 
 def file_text(data: bytes) -> str:

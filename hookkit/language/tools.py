@@ -10,8 +10,9 @@ WRITERS = {
 READERS = {"Read": "file_path", "Grep": "path", "Glob": "path"}
 # The field with which a search picks files below its path.
 GLOBS = {"Grep": "glob", "Glob": "pattern"}
+MCP_PREFIX = "mcp__"
 
-# The tools for which a subject can have a value.
+# The tools for which a subject can have a value, as wildcards.
 TOOLS_OF = {
     "command": SHELLS,
     "piped_to": SHELLS,

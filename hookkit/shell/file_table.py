@@ -6,6 +6,8 @@
     write=FLAGS   it changes them if it has one of these flags
     not=FLAGS     it changes nothing if it has one of these
     whole         a folder that it changes goes with all its contents; `whole=FLAGS` as for `write`
+    carries       a folder that it copies or moves arrives with its contents; `carries=FLAGS` likewise
+    follows       it takes a link to a folder for that folder
     skip=N        the first N operands are not files
     script=FLAGS  the first operand is a script or a pattern, unless one of these flags gives that
     suffix        as in BSD sed, `-i` may take the next word
@@ -49,23 +51,23 @@ FILES = {
     "nano": "write",
     "ed": "write",
     "dos2unix": "write",
-    "chmod": "by=chmod write whole=-R,--recursive",
+    "chmod": "by=chmod write follows whole=-R,--recursive",
     "chown": "skip=1 write whole=-R,--recursive",
     "chgrp": "skip=1 write whole=-R,--recursive",
-    "cp": "by=copy",
+    "cp": "by=copy carries=-r,-R,-a,--recursive,--archive",
     "ln": "by=copy",
     "install": "by=copy",
-    "rsync": "by=copy whole=--delete not=-n,--dry-run",
-    "scp": "by=copy",
-    "ditto": "by=copy",
-    "mv": "by=copy write whole",
+    "rsync": "by=copy carries=-r,-a,--recursive,--archive whole=--delete not=-n,--dry-run",
+    "scp": "by=copy carries=-r",
+    "ditto": "by=copy carries",
+    "mv": "by=copy write whole carries",
     "dd": "by=dd",
     "tar": "by=tar",
     "zip": "by=zip",
     "gzip": "write not=-c,-l,-t,--stdout",
     "gunzip": "write not=-c,-l,-t,--stdout",
     "patch": "write not=--dry-run",
-    "find": "by=find whole",
+    "find": "by=find",
     "fd": "skip=1",
     "curl": "by=curl",
     "grep": _SEARCH,
@@ -110,5 +112,5 @@ FILES = {
     "git restore": "by=restore whole",
     "git clean": "write not=-n,--dry-run",
     "git rm": "write whole=-r not=-n,--dry-run,--cached",
-    "git mv": "by=copy write whole not=-n,--dry-run",
+    "git mv": "by=copy write whole carries not=-n,--dry-run",
 }

@@ -27,22 +27,51 @@ def _copy(command: Command, operands: list[str], writes: bool) -> Named:
     arguments = command.arguments
     if command.name == "install" and "-d" in arguments.names:
         return [(word, True) for word in operands]
-    folders = arguments.given("-t", "--target-directory")
-    if not folders and len(operands) < 2:
+    sources, target = _ends(command, operands)
+    if target is None:
         return [(word, writes) for word in operands]
-    sources, target = (operands, folders[-1]) if folders else (operands[:-1], operands[-1])
     named = [(word, writes) for word in sources]
     if command.name in ("scp", "rsync"):
         named = [(word, writes) for word in sources if not _is_remote(word)]
         if _is_remote(target):
             return named
-    is_folder = folders or len(sources) > 1 or target.endswith("/")
-    if "-T" in arguments.names or not (is_folder or disk.is_folder(places.moved(command.base, target))):
-        return [*named, (target, True)]
-    if any(word.endswith("/.") or (command.name == "rsync" and word.endswith("/")) for word in sources):
-        return [*named, (target, True)]  # The folder's contents are copied, and not the folder.
-    found = (path for word in sources for path in places.matching(command.base, word))
-    return named + [(f"{target}/{paths.name(path)}", True) for path in found]
+    return named + [(word, True) for _, word in _landings(command, sources, target)]
+
+
+def carried(command: Command) -> list[tuple[str, str]]:
+    """Each path that a copy or a move takes, and the path at which it arrives."""
+    arguments = command.arguments
+    sources, target = _ends(command, arguments.operands[arguments.levels :])
+    if target is None or _is_remote(target):
+        return []
+    return [(path, places.moved(command.base, word)) for path, word in _landings(command, sources, target)]
+
+
+def _ends(command: Command, operands: list[str]) -> tuple[list[str], str | None]:
+    if folders := command.arguments.given("-t", "--target-directory"):
+        return operands, folders[-1] + "/"
+    return (operands[:-1], operands[-1]) if len(operands) > 1 else (operands, None)
+
+
+def _landings(command: Command, sources: list[str], target: str) -> list[tuple[str, str]]:
+    found = [(word, path) for word in sources for path in places.matching(command.base, word)]
+    is_folder = len(found) > 1 or target.endswith("/") or disk.is_folder(places.moved(command.base, target))
+    is_exact = command.name == "ditto" or not command.arguments.names.isdisjoint(
+        ("-T", "--no-target-directory")
+    )
+
+    def landing(word: str, path: str) -> str:
+        only_contents = paths.name(word) == "." or (command.name == "rsync" and word.endswith("/"))
+        goes_inside = is_folder or (command.name == "rsync" and disk.is_folder(path))
+        if (
+            only_contents
+            or not goes_inside
+            or (is_exact and (command.name != "ditto" or disk.is_folder(path)))
+        ):
+            return target
+        return f"{target}/{paths.name(path)}"
+
+    return [(path, landing(word, path)) for word, path in found]
 
 
 def _is_remote(word: str) -> bool:
@@ -81,24 +110,8 @@ def _find(command: Command, operands: list[str], writes: bool) -> Named:
     from hookkit.shell import repeaters
 
     roots = repeaters.find_roots(command.words)
-    deleted = (
-        repeaters.found_by(command) + _surely_found(command, roots) if "-delete" in command.words else []
-    )
+    deleted = repeaters.found_by(command) if "-delete" in command.words else []
     return [(word, False) for word in roots] + [(word, True) for word in deleted]
-
-
-def _surely_found(command: Command, roots: list[str]) -> list[str]:
-    """What `find` is sure to find with no test but a name: its roots, or that name at the top of each."""
-    from hookkit.workspace.globs import expand_as_shell
-
-    arguments = command.arguments
-    names = arguments.given("-name")
-    is_plain = arguments.names <= {"-name", "-type", "-delete", "-print"} and "!" not in command.words
-    if not is_plain or len(names) > 1 or arguments.given("-type") not in ([], ["f"]):
-        return []
-    if not names:
-        return roots
-    return [path for root in roots for path in expand_as_shell(names[0], places.moved(command.base, root))]
 
 
 def _curl(command: Command, operands: list[str], writes: bool) -> Named:

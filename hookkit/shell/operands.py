@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posix
-
 from hookkit.lean import files as disk
 from hookkit.lean import paths
 from hookkit.shell.command import PROCESS_FILE, UNKNOWN
@@ -20,7 +18,7 @@ if TYPE_CHECKING:
     Named = list[tuple[str, bool]]
 
 # Stands in a path for the part that is known only at run time.
-_SOMEWHERE = "…"
+SOMEWHERE = "…"
 _LONGEST_PATH = 4096
 
 
@@ -28,35 +26,35 @@ def files(command: Command) -> list[tuple[str, bool]]:
     """Absolute paths, globs expanded, each once."""
     found: dict[str, bool] = {}
     if (plain := _without_options(command)) is None:
-        _add(found, _named(command), command.base)
+        _add(found, command, _named(command), command.base)
     elif plain:
-        _add(found, plain, command.cwd)
+        _add(found, command, plain, command.cwd)
     if command.redirections:
-        _add(found, command.redirections, command.cwd)
+        _add(found, command, command.redirections, command.cwd)
     return list(found.items())
 
 
-def removed_folders(command: Command, written: list[str]) -> list[str]:
-    """Those of the `written` paths that are folders, if it removes or replaces all that is in them."""
-    if not command.name or not _holds(_row(command), "whole", command):
-        return []
-    return [path for path in written if _is_real_folder(path)]
+def huge_globs(command: Command) -> list[tuple[str, str, bool]]:
+    """The words of which `files` gave only some matches, each with its folder and whether it is written."""
+    return list(command.line.memo.get(("huge", command), ()))
 
 
-def _is_real_folder(path: str) -> bool:
-    try:
-        return posix.lstat(path).st_mode & 0o170000 == 0o040000
-    except (OSError, ValueError):
-        return False
+def has_setting(command: Command, setting: str) -> bool:
+    return _holds(_row(command), setting, command)
 
 
-def _add(found: dict[str, bool], named: Iterable[tuple[str, bool]], folder: str) -> None:
+def shown(path: str) -> str:
+    return paths.normalize(path.replace(UNKNOWN, SOMEWHERE)) if UNKNOWN in path else path
+
+
+def _add(found: dict[str, bool], command: Command, named: Iterable[tuple[str, bool]], folder: str) -> None:
     for word, writes in named:
         from hookkit.shell import places
 
-        for path in places.matching(folder, word) if _may_be_path(word) else ():
-            if UNKNOWN in path:
-                path = paths.normalize(path.replace(UNKNOWN, _SOMEWHERE))
+        matches = places.matching(folder, word) if _may_be_path(word) else []
+        if len(matches) > places.MOST_MATCHES:
+            command.line.memo.setdefault(("huge", command), []).append((word, folder, writes))
+        for path in map(shown, matches):
             found[path] = writes or found.get(path, False)
 
 

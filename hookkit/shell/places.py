@@ -5,13 +5,18 @@ from __future__ import annotations
 import posix
 
 from hookkit.lean import env, paths, wildcard
+from hookkit.lean import files as disk
 from hookkit.shell.command import UNKNOWN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from hookkit.lean.wildcard import Wildcard
     from hookkit.shell.command import Command
     from hookkit.shell.line import Line
+
+MOST_MATCHES = 1000
 
 
 def moved(folder: str, word: str) -> str:
@@ -28,14 +33,22 @@ def moved(folder: str, word: str) -> str:
 
 
 def matching(folder: str, word: str) -> list[str]:
-    """The paths that `word` names: those that it matches if it is a glob, else itself."""
-    pattern = getattr(word, "pattern", None)
-    if pattern and UNKNOWN not in pattern and (pattern.startswith("/") or UNKNOWN not in folder):
-        from hookkit.workspace import globs
+    """The paths that `word` names: those that it matches if it is a glob, else itself.
 
-        if found := sorted(globs.expand_as_shell(pattern, folder)):
-            return [moved("/", path) for path in found]
-    return [moved(folder, word)]
+    Of a huge glob it gives itself and the first matches, which makes more than `MOST_MATCHES`.
+    """
+    found = [path for _, path in zip(range(MOST_MATCHES + 1), every_match(folder, word))]
+    return sorted(found) if 0 < len(found) <= MOST_MATCHES else [moved(folder, word), *sorted(found)]
+
+
+def every_match(folder: str, word: str) -> Iterator[str]:
+    pattern = getattr(word, "pattern", None)
+    if not pattern or UNKNOWN in pattern or (not pattern.startswith("/") and UNKNOWN in folder):
+        return iter(())
+    from hookkit.workspace import globs
+
+    found = globs.expand_as_shell(pattern, folder)
+    return (moved("/", path) if "/." in path else path for path in found)
 
 
 def effective_folder(command: Command) -> str:
@@ -58,12 +71,37 @@ def names_place(command: Command, word: str, place: str) -> bool:
         )
     if ("place", place) not in line.memo:
         line.memo["place", place] = _both(line, place, ".")
-    return not line.memo[key].isdisjoint(line.memo["place", place])
+    named, wanted = line.memo[key], line.memo["place", place]
+    if not named.isdisjoint(wanted):
+        return True
+    alike = [path for path in named if path.lower() in map(str.lower, wanted)]
+    if not alike:
+        return False
+    from hookkit.workspace import letter_case
+
+    return any(map(letter_case.is_ignored, alike))
 
 
 def _both(line: Line, folder: str, word: str) -> set[str]:
-    """`word` from `folder` as it is written, and from where its links lead."""
-    return {paths.normalize(paths.join(base, word)) for base in (folder, _resolved(line, folder))}
+    """`word` from `folder` as it is written, and where its links lead."""
+    path = paths.join(folder, word)
+    return {paths.normalize(path), _resolved(line, path)}
+
+
+def seen_from(project: str, command: Command) -> Command:
+    """The command, as it would be judged if another checkout were the one in use."""
+    line = type(command.line)(command.line.text, command.line.home, project)
+    line.commands, line.memo = command.line.commands, command.line.memo
+    copy = type(command)(line, command.words, command.cwd)
+    copy.__dict__ = {**command.__dict__, "line": line}
+    return copy
+
+
+def folders_named(command: Command) -> list[str]:
+    """Where the command runs, and each of its words that is a path, with no glob expanded."""
+    words = [word for word in command.words if "/" in word or disk.is_folder(f"{command.base}/{word}")]
+    named = [command.base, *(moved(command.base, word) for word in words[:MOST_MATCHES])]
+    return [_resolved(command.line, path) for path in named if UNKNOWN not in path]
 
 
 def _resolved(line: Line, path: str) -> str:

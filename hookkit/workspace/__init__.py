@@ -1,1 +1,1 @@
-"""Path patterns, globs and git branches."""
+"""Path patterns, globs, checkouts and git branches."""

@@ -52,10 +52,25 @@ def _walk(steps: list[Step], folder: str, hidden: bool) -> Iterator[str]:
         if state in seen:
             continue
         seen.add(state)
-        if at < len(steps):
+        if at == len(steps) - 1 and callable(last := steps[at]):
+            yield from _entries(path, last)
+        elif at < len(steps):
             pending += _onward(path, at, steps[at], hidden)
         elif _exists(path or "/"):
             yield path or "/"
+
+
+def _entries(folder: str, test: Callable[[str], bool]) -> list[str]:
+    """The last step, where most of the matches are. What the folder lists exists, unless it is a link."""
+    try:
+        with posix.scandir(folder or "/") as entries:
+            return [
+                entry.path
+                for entry in entries
+                if test(entry.name) and (not entry.is_symlink() or _exists(entry.path))
+            ]
+    except (OSError, ValueError):
+        return []
 
 
 def _onward(path: str, at: int, step: Step, hidden: bool) -> list[tuple[str, int]]:
@@ -87,6 +102,8 @@ def _name_test(parsed: Wildcard) -> Step:
 
 
 def _shell_step(part: str) -> Step:
+    if part == "*":
+        return lambda name: name[0] != "."
     if "[" in part:
         from hookkit.workspace import brackets
 

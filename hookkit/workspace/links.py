@@ -40,8 +40,10 @@ def target(place: str, project: str, home: str) -> str | None:
 
 
 def may_match(needle: str, text: str, project: str, home: str) -> bool:
-    """Whether a pattern with this needle could match one of the spellings in `text`."""
+    """Whether a pattern with this needle could match one of the spellings in the lower-case `text`."""
     _, is_place, names = needle.partition("/")
-    if not is_place:
-        return needle in text
-    return names in text or ((real := target(needle, project, home)) is not None and real in text)
+    if not needle.isascii() or (names if is_place else needle).lower() in text:
+        return True
+    real = target(needle, project, home) if is_place else None
+    # In another checkout, the link leads to the same place in that one.
+    return real is not None and real.removeprefix(paths.resolve(project)).lower() in text

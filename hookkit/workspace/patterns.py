@@ -7,6 +7,7 @@ from hookkit.workspace import links
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Optional
 
     from hookkit.lean.wildcard import Wildcard
@@ -75,6 +76,41 @@ def matches(pattern: PathPattern, spelling: str, project: str, home: str) -> boo
     return inside is not None and _starts(rest, inside)
 
 
+def matches_on_disk(pattern: PathPattern, spelling: str, project: str, home: str) -> bool:
+    """As `matches`, but in any letter case if the disk ignores it. The disk is asked only if that decides."""
+    if matches(pattern, spelling, project, home):
+        return True
+    if pattern[2].isascii() and pattern[2].lower() not in spelling.lower():
+        return False
+    from hookkit.workspace.letter_case import fold, is_ignored
+
+    segments = tuple(one and _converted(one, fold) for one in pattern[1])
+    return any(
+        matches((pattern[0], segments, ""), fold(spelling), fold(one), fold(other))
+        for one, other in {(project, home), (_resolved(project), _resolved(home))}
+    ) and is_ignored(spelling)
+
+
+def _converted(segment: Wildcard, convert: Callable[[str], str]) -> Wildcard:
+    if isinstance(segment, str):
+        return convert(segment)
+    stretches = (_written(length, pieces) for length, pieces in segment)
+    return wildcard.parse(convert("*".join(stretches)))
+
+
+def _written(length: int, pieces: tuple[tuple[int, str], ...]) -> str:
+    characters = ["?"] * length
+    for offset, piece in pieces:
+        characters[offset : offset + len(piece)] = map(escape, piece)
+    return "".join(characters)
+
+
+def names_the_way(pattern: PathPattern, checkout: str, project: str) -> bool:
+    """Whether it is about where a checkout lies inside the project, as `.claude/worktrees` is."""
+    names = below(checkout, project) or []
+    return any(name in pattern[1] for name in names[:-1] or names if name != ".claude")
+
+
 def start(pattern: PathPattern, project: str, home: str) -> tuple[str, Segments]:
     """The path that an anchored pattern spells out, and its segments from the first wildcard on."""
     anchor, segments, _ = pattern
@@ -92,12 +128,16 @@ def _fixed(pattern: PathPattern) -> int:
 def below(path: str, folder: str) -> list[str] | None:
     """The names that lead from `folder`, or from what it links to, down to `path`."""
     if not (path + "/").startswith(folder.rstrip("/") + "/"):
-        if folder not in _RESOLVED:
-            _RESOLVED[folder] = paths.resolve(folder)
-        folder = _RESOLVED[folder]
+        folder = _resolved(folder)
         if not (path + "/").startswith(folder.rstrip("/") + "/"):
             return None
     return [name for name in path[len(folder) :].split("/") if name]
+
+
+def _resolved(folder: str) -> str:
+    if folder not in _RESOLVED:
+        _RESOLVED[folder] = paths.resolve(folder)
+    return _RESOLVED[folder]
 
 
 def _starts(segments: Segments, names: list[str]) -> bool:

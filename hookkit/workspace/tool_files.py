@@ -1,42 +1,63 @@
-"""The files that a call names when it has no shell line."""
+"""The files that a call names when it has no shell line, and whether it writes each."""
 
 from __future__ import annotations
 
-from hookkit.language.tools import GLOBS, READERS, WRITERS
-from hookkit.lean import paths
+from hookkit.language.tools import GLOBS, MCP_PREFIX, READERS, WRITERS
+from hookkit.lean import files, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hookkit.engine.call import Call
+    from collections.abc import Iterable, Mapping
 
 
-def files(call: Call) -> list[tuple[str, bool]]:
-    if call.tool in WRITERS:
-        named = call.tool_input.get(WRITERS[call.tool][0])
-    elif call.tool in READERS:
-        named = call.tool_input.get(READERS[call.tool]) or (call.cwd if call.tool in GLOBS else None)
-    else:
-        named = call.payload.get("file_path")
-    if not named or not isinstance(named, str):
-        return []
-    path = _located(named, call.cwd, call)
-    found = [paths.normalize(path)]
-    if "/../" in path and paths.resolve(path) != paths.resolve(found[0]):
-        found.append(paths.resolve(path))  # After a link, `..` has two readings.
-    glob = call.tool_input.get(GLOBS.get(call.tool, ""))
-    if glob and isinstance(glob, str) and not glob.startswith("!"):
-        found += _globbed(glob, found[0], call)
-    return [(path, call.tool in WRITERS) for path in dict.fromkeys(found)]
+def of_tool(tool: str, tool_input: Mapping[str, object], cwd: str, home: str) -> list[tuple[str, bool]]:
+    if tool.startswith(MCP_PREFIX):
+        from hookkit.workspace import mcp_files
+
+        return _located(mcp_files.named(tool, tool_input), cwd, home)
+    field = WRITERS[tool][0] if tool in WRITERS else READERS.get(tool)
+    named = field and (tool_input.get(field) or (cwd if tool in GLOBS else None))
+    found = _located([(named, tool in WRITERS)], cwd, home)
+    glob = tool_input.get(GLOBS.get(tool, ""))
+    if found and glob and isinstance(glob, str) and not glob.startswith("!"):
+        found += [(path, False) for path in _globbed(tool, glob, found[0][0], home)]
+    return list(dict.fromkeys(found))
 
 
-def _located(named: str, folder: str, call: Call) -> str:
-    return call.home + named[1:] if named == "~" or named.startswith("~/") else paths.join(folder, named)
+def of_event(payload: Mapping[str, object], cwd: str, home: str) -> list[tuple[str, bool]]:
+    """The event's own file, or a prompt's `@` files."""
+    prompt = payload.get("prompt")
+    if not (isinstance(prompt, str) and "@" in prompt):
+        return _located([(payload.get("file_path"), False)], cwd, home)
+    from hookkit.workspace.prompt_files import mentioned
+
+    # A bare word is more often a person or a decorator.
+    names = (name for name in mentioned(prompt) if "://" not in name)
+    likely = (name for name in names if "." in name or "/" in name or files.exists(f"{cwd}/{name}"))
+    return _located([(name, False) for name in likely], cwd, home)
 
 
-def _globbed(glob: str, folder: str, call: Call) -> list[str]:
+def _located(named: Iterable[tuple[object, bool]], cwd: str, home: str) -> list[tuple[str, bool]]:
+    found: dict[str, bool] = {}
+    for name, writes in named:
+        if name and isinstance(name, str):
+            path = _absolute(name, cwd, home)
+            readings = [paths.normalize(path)]
+            if "/../" in path and paths.resolve(path) != paths.resolve(readings[0]):
+                readings.append(paths.resolve(path))  # After a link, `..` has two readings.
+            for reading in readings:
+                found[reading] = writes or found.get(reading, False)
+    return list(found.items())
+
+
+def _absolute(name: str, folder: str, home: str) -> str:
+    return home + name[1:] if name == "~" or name.startswith("~/") else paths.join(folder, name)
+
+
+def _globbed(tool: str, glob: str, folder: str, home: str) -> list[str]:
     """The glob as a path and, as Grep reads them, the files that it matches without a deep search."""
-    found = [paths.normalize(_located(glob, folder, call))]
-    if call.tool == "Grep":
+    found = [paths.normalize(_absolute(glob, folder, home))]
+    if tool == "Grep":
         from hookkit.workspace.globs import expand_as_shell
 
         found += expand_as_shell(glob.replace("**/", "").replace("**", "*"), folder)

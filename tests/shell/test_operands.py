@@ -49,7 +49,7 @@ def named(tmp_path):
         ("dd if=a.py of=x bs=1", "a.py >x"),
         ("tar czf x.tgz dir; tar -xf y.tar -C out", ">x.tgz dir y.tar >out"),
         ("curl -o x -d @a.py https://example.com/y", "a.py >x"),
-        ("find dir -name '*.py' -delete", "dir >dir/…/*.py >dir/d.py"),
+        ("find dir -name '*.py' -delete", "dir >dir/…/*.py"),
         ("find dir -mtime +7 -delete", "dir >dir/…"),
         ("git commit -m a.py; git push origin dir", ""),
         ("git rm --cached a.py; git restore b.py", "a.py >b.py"),

@@ -38,7 +38,7 @@ def make(folder, *names):
 
 
 def test_a_folder_takes_its_protected_files_with_it(plugin):
-    make(plugin.project, "config/prod.yml", "api/.env", "db/a/b/1.sql", "modules/a/.env", "src/a.py")
+    make(plugin.project, "config/prod.yml", "api/.env", "db/a/b/1.sql", "node_modules/a/.env", "src/a.py")
     (plugin.project / "short").symlink_to("config")
     protected = '["config/prod.yml", ".env", "db/**/*.sql", "src/gone"]'
     plugin.rules(rule(f"if.writes = {protected}", 'deny = "{{ path | name }}"'))
@@ -49,7 +49,13 @@ def test_a_folder_takes_its_protected_files_with_it(plugin):
     assert plugin.bash("rm -rf api").reason == ".env"
     assert plugin.bash("cd db && rm -rf a").reason == "1.sql"
     assert plugin.bash("rm -rf ..").decision == "deny"
-    for line in ("rm -rf modules src", "rm -rf short", "cp -r config x", "mv a config", "mkdir -p config"):
+    for line in (
+        "rm -rf node_modules src",
+        "rm -rf short",
+        "cp -r config x",
+        "mv a config",
+        "mkdir -p config",
+    ):
         assert plugin.bash(line).silent, line
 
 
