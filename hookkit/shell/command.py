@@ -34,6 +34,7 @@ class Command:
     # Whether it is all there to see: no assignment, no write redirection, no word made at run time.
     plain = True
     readable = True
+    is_zsh = False
     # The files that it redirects, and whether it writes each.
     redirections: tuple[tuple[str, bool], ...] = ()
     # The text on its stdin, or the command that writes it.

@@ -15,7 +15,7 @@ def read(parser: Parser) -> Node:
     keyword = "(" if parser.text.startswith("(", parser.at) else parser.keyword()
     if keyword in ("!", "time", "coproc"):
         return _prefixed(parser, keyword)
-    node = _arithmetic(parser)
+    node = arithmetic(parser)
     if node is None:
         parser.at += len(keyword)
         node = _READERS[keyword](parser)
@@ -26,7 +26,7 @@ def read(parser: Parser) -> Node:
 
 def function_after_name(parser: Parser, named: Node) -> Node:
     """The rest of `name() { ...; }`."""
-    if len(named.words) != 1 or named.assignments or not _empty_brackets(parser):
+    if len(named.words) != 1 or named.assignments or not empty_brackets(parser):
         raise Unreadable
     return _function_body(parser, named.words[0])
 
@@ -36,34 +36,34 @@ def _prefixed(parser: Parser, keyword: str) -> Node:
     parser.at += len(keyword)
     parser.peek()
     if keyword == "time":
-        _accept(parser, "-p")
+        accept(parser, "-p")
         if parser.peek() != "(" and parser.keyword() not in (*_READERS, "!"):
             parser.at = start
             return parser.simple()  # Before a simple command it is a wrapper like any other.
-    node = _inner_command(parser)
+    node = inner_command(parser)
     return Node("(", [], [[([node], False)]]) if keyword == "coproc" else node
 
 
-def _inner_command(parser: Parser) -> Node:
+def inner_command(parser: Parser) -> Node:
     parser.depth = deeper(parser.depth)
     node = parser.command()
     parser.depth -= 1
     return node
 
 
-def _accept(parser: Parser, keyword: str) -> bool:
+def accept(parser: Parser, keyword: str) -> bool:
     parser.peek()
     return parser.keyword() == keyword and parser.take(keyword)
 
 
-def _body(parser: Parser, closer: str) -> Script:
+def body(parser: Parser, closer: str) -> Script:
     script = parser.nested()
-    if not (parser.take(closer) if closer == ")" else _accept(parser, closer)):
+    if not (parser.take(closer) if closer == ")" else accept(parser, closer)):
         raise Unreadable
     return script
 
 
-def _arithmetic(parser: Parser) -> Node | None:
+def arithmetic(parser: Parser) -> Node | None:
     if not parser.text.startswith("((", parser.at):
         return None
     from hookkit.shell import dollars
@@ -73,29 +73,29 @@ def _arithmetic(parser: Parser) -> Node | None:
 
 
 def _if(parser: Parser) -> Node:
-    bodies = [_body(parser, "then"), parser.nested()]
-    while _accept(parser, "elif"):
-        bodies += [_body(parser, "then"), parser.nested()]
-    if _accept(parser, "else"):
+    bodies = [body(parser, "then"), parser.nested()]
+    while accept(parser, "elif"):
+        bodies += [body(parser, "then"), parser.nested()]
+    if accept(parser, "else"):
         bodies.append(parser.nested())
-    if not _accept(parser, "fi"):
+    if not accept(parser, "fi"):
         raise Unreadable
     return Node("if", [], bodies)
 
 
 def _while(parser: Parser) -> Node:
-    return Node("while", [], [_body(parser, "do"), _body(parser, "done")])
+    return Node("while", [], [body(parser, "do"), body(parser, "done")])
 
 
 def _for(parser: Parser) -> Node:
     """Its words are the variable and then the values."""
     parser.peek()
-    if counter := _arithmetic(parser):
+    if counter := arithmetic(parser):
         words: list[Word] = ["", *counter.words]
     else:
         words = [parser.word()]
         parser.skip_lines()
-        if _accept(parser, "in"):
+        if accept(parser, "in"):
             while parser.peek() not in ";\n":
                 words.append(parser.word())
         else:
@@ -104,8 +104,8 @@ def _for(parser: Parser) -> Node:
     parser.take(";")
     parser.skip_lines()
     for opener, closer in (("do", "done"), ("{", "}")):
-        if _accept(parser, opener):
-            return Node("for", words, [_body(parser, closer)])
+        if accept(parser, opener):
+            return Node("for", words, [body(parser, closer)])
     raise Unreadable
 
 
@@ -113,17 +113,18 @@ def _case(parser: Parser) -> Node:
     parser.peek()
     node = Node("case", [parser.word()], [])
     parser.skip_lines()
-    if not _accept(parser, "in"):
+    closer = "}" if parser.take("{") else "esac"  # zsh has both forms.
+    if closer == "esac" and not accept(parser, "in"):
         raise Unreadable
     while parser.skip_lines():
-        if _accept(parser, "esac"):
+        if accept(parser, closer):
             return node
         parser.take("(")
         while parser.peek() and not parser.take(")"):
             if not parser.take("|"):
                 node.words.append(parser.word())
         node.bodies.append(parser.nested())
-        if not any(map(parser.take, (";;&", ";;", ";&"))) and parser.keyword() != "esac":
+        if not any(map(parser.take, (";;&", ";;", ";&"))) and parser.keyword() != closer:
             break
     raise Unreadable
 
@@ -131,7 +132,7 @@ def _case(parser: Parser) -> Node:
 def _test(parser: Parser) -> Node:
     """`[[ ... ]]`, in which the shell's operators are only words."""
     words: list[Word] = ["[["]
-    while (character := parser.skip_lines()) and not _accept(parser, "]]"):
+    while (character := parser.skip_lines()) and not accept(parser, "]]"):
         if character in "()|&<>" and not parser.text.startswith(("<(", ">("), parser.at):
             parser.at += 1
         else:
@@ -144,11 +145,15 @@ def _test(parser: Parser) -> Node:
 def _function(parser: Parser) -> Node:
     parser.peek()
     name = parser.word()
-    _empty_brackets(parser)
+    empty_brackets(parser)
+    if name == [("text", "{", False, None)] or (
+        parser.skip_lines() != "(" and parser.keyword() not in _READERS
+    ):
+        raise Unreadable
     return _function_body(parser, name)
 
 
-def _empty_brackets(parser: Parser) -> bool:
+def empty_brackets(parser: Parser) -> bool:
     start = parser.at
     if parser.peek() == "(" and parser.take("(") and parser.peek() == ")":
         return parser.take(")")
@@ -158,12 +163,12 @@ def _empty_brackets(parser: Parser) -> bool:
 
 def _function_body(parser: Parser, name: Word) -> Node:
     parser.skip_lines()
-    return Node("function", [name], [[([_inner_command(parser)], False)]])
+    return Node("function", [name], [[([inner_command(parser)], False)]])
 
 
 _READERS: dict[str, Callable[[Parser], Node]] = {
-    "(": lambda parser: Node("(", [], [_body(parser, ")")]),
-    "{": lambda parser: Node("{", [], [_body(parser, "}")]),
+    "(": lambda parser: Node("(", [], [body(parser, ")")]),
+    "{": lambda parser: Node("{", [], [body(parser, "}")]),
     "if": _if,
     "while": _while,
     "until": _while,

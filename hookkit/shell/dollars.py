@@ -13,10 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hookkit.shell.syntax import Part, Script, Word
 
-_NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+NAME = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
 _LONGEST_NAME = 256
 # With these, a variable that has a value stands for that value.
-_FALLBACKS = (":-", ":?", ":=", "-", "?", "=")
+FALLBACKS = (":-", ":?", ":=", "-", "?", "=")
 
 
 def read(parser: Parser, parts: list[Part], quoted: bool) -> bool:
@@ -31,7 +31,7 @@ def read(parser: Parser, parts: list[Part], quoted: bool) -> bool:
         parts.append(_dollar(parser, quoted))
     else:
         parser.at += 1
-        parts.append((character, "", True, _substitution(parser)))
+        parts.append((character, "", True, substitution(parser)))
     return True
 
 
@@ -39,24 +39,26 @@ def _dollar(parser: Parser, quoted: bool) -> Part:
     if (inner := arithmetic(parser)) is not None:
         return ("unknown", "", quoted, inner)
     if parser.take("("):
-        return ("output", "", quoted, _substitution(parser))
+        return ("output", "", quoted, substitution(parser))
+    if part := parser.parameter(quoted):
+        return part
     if parser.take("{"):
         return _braced(parser, quoted)
     if parser.take("["):
-        return ("unknown", "", quoted, _enclosed(parser, "[", "]"))
+        return ("unknown", "", quoted, enclosed(parser, "[", "]"))
     if not quoted and parser.take("'"):
         from hookkit.shell import escapes
 
         return ("text", escapes.decode(_until(parser, "'")), True, None)
-    if name := _name(parser, digits=1):
+    if name := name_here(parser, digits=1):
         return ("variable", name, quoted, [])
     is_translated = not quoted and parser.text.startswith('"', parser.at)
     return ("text", "" if is_translated else "$", True, None)
 
 
-def _name(parser: Parser, digits: int) -> str:
+def name_here(parser: Parser, digits: int) -> str:
     ahead = parser.text[parser.at : parser.at + _LONGEST_NAME]
-    name = ahead[: len(ahead) - len(ahead.lstrip(_NAME))]
+    name = ahead[: len(ahead) - len(ahead.lstrip(NAME))]
     if name[:1].isdigit():
         name = name[:digits]
     elif not name and ahead[:1] in "@*#?-$!" and not ahead.startswith(("$(", "${")):
@@ -66,15 +68,15 @@ def _name(parser: Parser, digits: int) -> str:
 
 
 def _braced(parser: Parser, quoted: bool) -> Part:
-    name = _name(parser, digits=2)
+    name = name_here(parser, digits=2)
     if parser.take("[@]") or parser.take("[*]"):
         name += parser.text[parser.at - 2]
-    is_value = parser.text.startswith(("}", "%/}", *_FALLBACKS), parser.at)
-    inner = _enclosed(parser, "", "}", quoted)
+    is_value = parser.text.startswith(("}", "%/}", *FALLBACKS), parser.at)
+    inner = enclosed(parser, "", "}", quoted)
     return ("variable" if is_value else "unknown", name, quoted, inner)
 
 
-def _substitution(parser: Parser) -> Script:
+def substitution(parser: Parser) -> Script:
     waiting, parser.heredocs = parser.heredocs, []
     parser.substitutions += 1
     script = parser.nested()
@@ -102,7 +104,7 @@ def _backquotes(parser: Parser, quoted: bool) -> Part:
         runs = [run.replace("\\" + character, character) for run in runs]
     script: Script = []
     try:
-        Parser("\\".join(runs), deeper(parser.depth)).whole(script)
+        type(parser)("\\".join(runs), deeper(parser.depth)).whole(script)
     except Unreadable:  # The shell reads this only when it gets here, so the rest of the line still runs.
         script.append(([Node("unreadable", [], [])], False))
     return ("output", "", quoted, script)
@@ -113,7 +115,7 @@ def arithmetic(parser: Parser) -> list[Part] | None:
     start = parser.at
     if start in parser.not_arithmetic or not parser.take("(("):
         return None
-    inner = _enclosed(parser, "(", ")")
+    inner = enclosed(parser, "(", ")")
     if parser.take(")"):
         return inner
     parser.not_arithmetic.add(start)
@@ -121,7 +123,7 @@ def arithmetic(parser: Parser) -> list[Part] | None:
     return None
 
 
-def _enclosed(parser: Parser, opener: str, closer: str, quoted: bool = False) -> list[Part]:
+def enclosed(parser: Parser, opener: str, closer: str, quoted: bool = False) -> list[Part]:
     """The quotes and expansions before the matching `closer`."""
     parts: list[Part] = []
     text, unclosed = parser.text, 1
@@ -161,7 +163,7 @@ def _parenthesis(parser: Parser, parts: list[Part]) -> bool:
         parts.append(("array", "", True, _elements(parser)))
     elif last in "?*+@!" and not parser.text.startswith("()", parser.at):
         parser.at += 1
-        parts.append(("unknown", "", False, _enclosed(parser, "(", ")")))  # An extended glob.
+        parts.append(("unknown", "", False, enclosed(parser, "(", ")")))  # An extended glob.
     else:
         return False
     return True

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     # Text, and whether it is quoted.
     Piece = tuple[str, bool]
 
+# In the value of a variable, bash splits and globs on these, and zsh does not.
+_UNQUOTED_ONLY = frozenset(" \t\n*?[")
+
 
 class Glob(str):
     """A word that the shell matches against files. In `pattern` its quoted characters are escaped."""
@@ -42,7 +45,10 @@ def fields(shell: Shell, parts: list[Part], split: bool) -> list[str]:
 
 def _split(shell: Shell, parts: list[Part], split: bool) -> list[list[Piece]]:
     found: list[list[Piece]] = [[]]
+    previous = ""
     for kind, text, quoted, inner in _with_tilde(parts):
+        shell.differs |= previous == "variable" and text.startswith((":", "["))
+        previous = kind
         if kind == "text":
             if text or len(parts) != 3 or not parts[1][1].endswith("@"):  # An empty "$@" is no word.
                 found[-1].append((text, quoted or not split))
@@ -50,9 +56,10 @@ def _split(shell: Shell, parts: list[Part], split: bool) -> list[list[Piece]]:
         for index, value in enumerate(_values(shell, kind, text, inner)):
             if index:
                 found.append([])
-            if quoted or not split:
+            if quoted or not split or (shell.is_zsh and kind != "output"):
                 found[-1].append((value, not isinstance(value, Glob)))
             else:
+                shell.differs |= kind == "variable" and not _UNQUOTED_ONLY.isdisjoint(value)
                 _add_unquoted(found, value)
     return found
 
@@ -101,12 +108,19 @@ def _values(shell: Shell, kind: str, name: str, inner: list[Part] | Script) -> l
     if kind == "doubt":
         return []
     shell.depth = deeper(shell.depth)
-    values = _EXPANDERS[kind](shell, name, inner)
+    values = (_EXPANDERS.get(kind) or _zsh_expander(kind))(shell, name, inner)
     shell.depth -= 1
     return values
 
 
+def _zsh_expander(kind: str) -> Callable[[Shell, str, Any], list[str]]:
+    from hookkit.shell.zsh import globs
+
+    return globs.EXPANDERS[kind]
+
+
 def _unknown(shell: Shell, name: str, inner: list[Part]) -> list[str]:
+    shell.differs = True
     _split(shell, inner, split=False)
     return [UNKNOWN]
 
@@ -119,13 +133,16 @@ def _variable(shell: Shell, name: str, fallback: list[Part]) -> list[str]:
     elif name.endswith(("@", "*")):
         values = shell.variables.get(name[:-1] or "@", [UNKNOWN])
     else:
-        values = shell.variables.get(name, [UNKNOWN])[:1]
+        values = shell.variables.get(name, [UNKNOWN])
+        shell.differs |= len(values) > 1 or name == "argv"
+        values = values[:1]
     if (fallback and not any(values)) or not shell.spend(len(values) + sum(map(len, values))):
         return [UNKNOWN]
     return [" ".join(values)] if name.endswith("*") else values
 
 
 def _array(shell: Shell, name: str, words: list[list[Part] | str]) -> list[str]:
+    shell.differs = True
     for word in words:
         shell.fields(word)
     return [UNKNOWN]

@@ -37,10 +37,12 @@ def _bodies(shell: Shell, node: Node, words: list[str]) -> None:
         if node.kind == "(":
             shell.undo(mark)
     elif node.kind == "function":
-        shell.functions["".join(words)] = node
+        shell.functions.update(dict.fromkeys(words, node))
         shell.uncalled[id(node)] = node, shell.cwd
+    elif node.kind == "anonymous":
+        _run_with_arguments(shell, node, words)
     elif node.kind == "for":
-        _loop(shell, node, "".join(words[:1]), words[1:])
+        _loop(shell, node, "".join(words[:1]).split() or [""], words[1:])
     elif node.kind == "case":
         _branches(shell, node.bodies)
     elif node.bodies:
@@ -76,12 +78,13 @@ def _size(node: Node) -> int:
     return node.span[2] - node.span[1]
 
 
-def _loop(shell: Shell, node: Node, name: str, values: list[str]) -> None:
+def _loop(shell: Shell, node: Node, names: list[str], values: list[str]) -> None:
     if not 0 < len(values) <= _MOST_ROUNDS or not shell.spend(_size(node) * (len(values) - 1)):
-        values = [UNKNOWN]
+        values = [UNKNOWN] * len(names)
     mark = len(shell.changes)
-    for value in values:
-        shell.assign(name, [value])
+    for first in range(0, len(values), len(names)):
+        for at, name in enumerate(names, first):
+            shell.assign(name, values[at : at + 1] or [""])
         shell.run(node.bodies[0])
     doubt(shell, mark)
 
@@ -91,15 +94,20 @@ def call(shell: Shell, command: Command) -> None:
     node = shell.functions.pop(name)  # Out of reach while it runs, so that recursion ends.
     if shell.spend(_size(node)):
         shell.uncalled.pop(id(node), None)
-        outer = shell.stdin, shell.variables.get("@", [UNKNOWN])
+        outer = shell.stdin
         shell.stdin, shell.depth = command.stdin, deeper(shell.depth)
-        shell.assign("@", command.words[1:])
-        shell.run(node.bodies[0])
-        shell.assign("@", outer[1])
-        shell.stdin, shell.depth = outer[0], shell.depth - 1
+        _run_with_arguments(shell, node, command.words[1:])
+        shell.stdin, shell.depth = outer, shell.depth - 1
     else:
         shell.give_up(command.text)
     shell.functions.setdefault(name, node)
+
+
+def _run_with_arguments(shell: Shell, function: Node, arguments: list[str]) -> None:
+    outer = shell.variables.get("@", [UNKNOWN])
+    shell.assign("@", arguments)
+    shell.run(function.bodies[0])
+    shell.assign("@", outer)
 
 
 def call_the_rest(shell: Shell) -> None:

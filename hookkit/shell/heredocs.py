@@ -28,7 +28,7 @@ def read_bodies(parser: Parser) -> None:
     for redirection, expands in waiting:
         operator, delimiter = redirection
         body = _body(parser, delimiter, "\t" if operator == "<<-" else "")
-        redirection[1] = _expanding(body, parser.depth) if expands else body
+        redirection[1] = _expanding(parser, body) if expands else body
 
 
 def _body(parser: Parser, delimiter: str, indent: str) -> str:
@@ -48,13 +48,13 @@ def _body(parser: Parser, delimiter: str, indent: str) -> str:
     return "\n".join([line.lstrip(indent) for line in body.split("\n")]) if indent else body
 
 
-def _expanding(body: str, depth: int) -> Word:
+def _expanding(parser: Parser, body: str) -> Word:
     if not ("$" in body or "`" in body or "\\" in body):
         return body
     parts: list[Part] = []
     stops = b""
     if len(body) > _LONG:  # Stop only for what runs, and leave its variables as they are written.
         stops = (body.encode("ascii", "replace").replace(b"$(", b"`(") + b"`").translate(marking(b"`\\"))
-    Parser(body, deeper(depth)).quoted(parts, "", stops)
+    type(parser)(body, deeper(parser.depth)).quoted(parts, "", stops)
     # A continued line can hide the delimiter, or spell it.
     return [*parts, _DOUBT] if stops or "\\\n" in body else parts

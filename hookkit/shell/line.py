@@ -14,10 +14,13 @@ if TYPE_CHECKING:
 
     from hookkit.shell.syntax import Node, Redirection, Script, Word
 
-__all__ = ["Command", "Line", "Shell", "scan", "unreadable"]
+__all__ = ["Command", "Line", "Shell", "scan", "unreadable", "walk"]
 
 _FRAMES = 1000 + 20 * MOST_NESTING
 _NOT_FILES = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", PROCESS_FILE)
+# What bash takes for plain text and zsh does not. Other differences show as the line is walked.
+_ZSH_TEXT = (">!", "&!", "$=", "$~", "$^", "$+", "$#", "***/")
+_ZSH_KEYWORDS = ("repeat", "foreach", "nocorrect")
 
 
 class Line:
@@ -31,14 +34,28 @@ class Line:
 
 
 def scan(text: str, cwd: str, home: str, project: str) -> Line:
+    """What bash or zsh would run."""
+    line = Line(text, home, project)
+    if walk(line, cwd, is_zsh=False).differs:
+        from hookkit.shell.zsh import readings
+
+        in_bash, line.commands = line.commands, []
+        walk(line, cwd, is_zsh=True)
+        line.commands = readings.joined(in_bash, line.commands)
+    return line
+
+
+def walk(line: Line, cwd: str, is_zsh: bool) -> Shell:
+    """Add to `line` the commands that one shell runs."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
-    shell = Shell(Line(text, home, project), cwd)
-    shell.read(text)
+    shell = Shell(line, cwd)
+    shell.is_zsh = is_zsh
+    shell.read(line.text)
     if shell.uncalled:
         from hookkit.shell import flow
 
         flow.call_the_rest(shell)
-    return shell.line
+    return shell
 
 
 def unreadable(text: str, cwd: str, home: str, project: str) -> Line:
@@ -49,6 +66,10 @@ def unreadable(text: str, cwd: str, home: str, project: str) -> Line:
 
 class Shell:
     """What the shell knows at one point of the line. A variable is a list, as any may be an array."""
+
+    is_zsh = False
+    # Whether something so far would mean another thing to zsh.
+    differs = False
 
     def __init__(self, line: Line, cwd: str) -> None:
         self.line = line
@@ -88,15 +109,28 @@ class Shell:
 
     def read(self, text: str) -> None:
         script: Script = []
+        parser = Parser
+        if self.is_zsh:
+            from hookkit.shell.zsh.syntax import ZshParser
+
+            parser = ZshParser
+        self.differs |= any(map(text.__contains__, _ZSH_TEXT))
         try:
-            Parser(text, self.depth).whole(script)
+            parser(text, self.depth).whole(script)
         except Unreadable:
             self.run(script)
             self.give_up(text)
         else:
             self.run(script)
 
+    def read_within_budget(self, text: str) -> None:
+        if self.spend(len(text)):
+            self.read(text)
+        else:
+            self.give_up(text)
+
     def give_up(self, text: str) -> None:
+        self.differs = True
         command = self.command([UNKNOWN])
         command.readable, command.span = False, (text, 0, len(text))
         self.line.commands.append(command)
@@ -120,7 +154,11 @@ class Shell:
             start, mark = len(commands), len(self.changes)
             self.pipe = last if stage is stages[-1] else Pipe(None)
             self.stdin = self.node(stage) or UNKNOWN
-            self.undo(mark)
+            if stage is not stages[-1]:
+                self.undo(mark)
+            elif not self.is_zsh and len(self.changes) > mark:  # zsh runs the last stage itself.
+                self.differs |= any(self.variables[name] != old for name, old in self.changes[mark:])
+                self.undo(mark)
             if feeding:
                 feeding.readers, feeding.onward = commands[start:], self.pipe
             feeding = self.pipe
@@ -140,6 +178,10 @@ class Shell:
 
             state.assign_all(self, node.assignments, command)
         self.start(command)
+        if self.is_zsh:
+            from hookkit.shell.zsh import globs
+
+            globs.start_without_unmatched(self, command)
         if node.assignments and command.words:
             self.undo(mark)
         if command.sources:
@@ -155,7 +197,7 @@ class Shell:
 
     def command(self, words: list[str]) -> Command:
         command = Command(self.line, words, self.cwd)
-        command.stdin, command.pipe = self.stdin, self.pipe
+        command.stdin, command.pipe, command.is_zsh = self.stdin, self.pipe, self.is_zsh
         return command
 
     def expand(self, node: Node, words: list[Word]) -> Command:
@@ -179,29 +221,43 @@ class Shell:
     def fields(self, word: Word, split: bool = True) -> list[str]:
         if isinstance(word, str):
             return [word]
+        if self.is_zsh:
+            from hookkit.shell.zsh import globs
+
+            return globs.fields(self, word, split)
         from hookkit.shell import expansion
 
         return expansion.fields(self, word, split)
 
     def _redirect(self, command: Command, redirections: list[Redirection]) -> None:
-        files = []
+        files, texts = [], []
         for operator, word in redirections:
             if operator.startswith("<<"):
-                command.stdin = " ".join(self.fields(word, split=False))
+                texts.append(" ".join(self.fields(word, split=False)))
+                self.differs |= command.stdin is not None
+                command.stdin = texts[-1]
                 continue
             for target in self.fields(word):
                 if operator == "<":
+                    self.differs |= command.stdin is not None or target.strip("0123456789") == "-"
                     command.stdin = UNKNOWN if target in _NOT_FILES else None
                 is_descriptor = operator.endswith("&") and (target == "-" or target.rstrip("-").isdigit())
                 if not is_descriptor and target not in _NOT_FILES:
                     files.append((target, ">" in operator))
                     self.plain &= ">" not in operator and not target.startswith(("/dev/tcp", "/dev/udp"))
         command.redirections = tuple(files)
+        if self.is_zsh:  # It reads every input in turn, where bash reads the last.
+            from hookkit.shell import output
+
+            if isinstance(self.stdin, Command) and (piped := output.of(self.stdin)) != UNKNOWN:
+                texts.insert(0, piped)
+            command.stdin = "\n".join(texts) or command.stdin
 
     def start(self, command: Command) -> None:
         """Record `command`, and follow it into whatever it runs or changes."""
         self.line.commands.append(command)
         name = command.name or ""
+        self.differs |= name in _ZSH_KEYWORDS or _looks_like_zsh(command.words)
         if name in self.functions:
             from hookkit.shell import flow
 
@@ -216,3 +272,11 @@ class Shell:
             self.depth = deeper(self.depth)
             wrappers.follow(self, command)
             self.depth -= 1
+
+
+def _looks_like_zsh(words: list[str]) -> bool:
+    """`{git push}` and `=git`, or an `echo` whose escapes zsh decodes."""
+    for word in words:
+        if word[:1] == "=" and word.strip("=~"):
+            return True
+    return bool(words) and (words[0][:1] == "{" or (words[0] == "echo" and "\\" in "".join(words)))

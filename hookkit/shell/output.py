@@ -35,7 +35,9 @@ def _printed(command: Command) -> str:
     if any(writes for _, writes in command.redirections):
         return UNKNOWN
     if name == "echo":
-        return _echo(words)
+        return _echo(words, decodes=command.is_zsh)
+    if name == "print":
+        return _print(words)
     if name == "printf" and words:
         return _printf(words[words[0] == "--" :] or [""])
     if name == "pwd":
@@ -49,14 +51,26 @@ def _printed(command: Command) -> str:
     return UNKNOWN
 
 
-def _echo(words: list[str]) -> str:
+def _echo(words: list[str], decodes: bool) -> str:
     from hookkit.shell import escapes
 
     count = next(
         (at for at, word in enumerate(words) if word[:1] != "-" or word[1:].strip("neE")), len(words)
     )
     text = " ".join(words[count:]) + "\n"
-    return escapes.decode(text) if "e" in "".join(words[:count]) else text
+    flags = "".join(words[:count])
+    return escapes.decode(text) if "e" in flags or (decodes and "E" not in flags) else text
+
+
+def _print(words: list[str]) -> str:
+    from hookkit.shell import escapes
+
+    count = next((at for at, word in enumerate(words) if not word.startswith("-")), len(words))
+    flags = set("".join(words[:count]))
+    text = ("\n" if "l" in flags else " ").join(words[count:]) + "\n"
+    if not flags <= set("-lnr"):
+        return UNKNOWN
+    return text if "r" in flags else escapes.decode(text)
 
 
 def _printf(words: list[str]) -> str:

@@ -38,11 +38,14 @@ WRAPPERS = {
     ".": "by=source inline",
     "eval": "joined inline",
     "trap": "by=trap",
+    "emulate": "by=emulate inline",
     # The same command, in other conditions
     "builtin": "clear inline",
     "command": "clear inline not=-v,-V",
     "time": "clear inline assigns",
     "noglob": "clear inline",
+    "nocorrect": "clear inline assigns",
+    "-": "inline",
     "exec": "",
     "env": "clear assigns by=env",
     "timeout": "clear skip=1",
@@ -88,6 +91,7 @@ WRAPPERS = {
     "chroot": "privileged skip=1",
     # Once for each input
     "xargs": "by=xargs",
+    "zargs": "by=zargs",
     "parallel": "by=parallel",
     "find": "by=find",
     "fd": "by=fd",
@@ -143,7 +147,7 @@ WRAPPERS = {
 # The builtins that `state` follows.
 STATEFUL = frozenset(
     {"cd", "pushd", "popd", "export", "declare", "typeset", "local", "readonly", "set", "shift"}
-    | {"unset", "read", "mapfile", "readarray", "getopts", "printf"}
+    | {"unset", "read", "mapfile", "readarray", "getopts", "printf", "chdir"}
 )
 _FURTHEST_SUBCOMMAND = 16
 

@@ -49,7 +49,13 @@ def _store(shell: Shell, name: str, values: list[str], is_array: bool) -> None:
 def apply(shell: Shell, command: Command) -> None:
     name, words = command.name, command.words[1:]
     operands = [word for word in words if word == "-" or not word.startswith("-")]
-    if name in ("cd", "pushd", "popd"):
+    shell.differs |= name == "chdir" or (name == "cd" and len(operands) == 2) or "-A" in words
+    if shell.is_zsh and name in ("cd", "chdir"):
+        is_replacement = len(operands) == 2  # `cd old new`
+        _move(shell, "cd", [shell.cwd.replace(operands[0], operands[1], 1)] if is_replacement else operands)
+    elif shell.is_zsh and name == "set" and words[:1] == ["-A"] and words[1:]:
+        shell.assign(words[1], words[2:])
+    elif name in ("cd", "pushd", "popd"):
         _move(shell, name, operands)
     elif name in _DECLARING:
         for word in operands:

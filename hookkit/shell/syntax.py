@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     Script = list[tuple[list["Node"], bool]]
 
 MOST_NESTING = 100
-_REDIRECTIONS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
-_OPENERS = ("{", "if", "for", "while", "until", "case", "select", "function", "[[", "!", "time", "coproc")
-_CLOSERS = ("}", "then", "elif", "else", "fi", "do", "done", "esac")
+OPENERS = ("{", "if", "for", "while", "until", "case", "select", "function", "[[", "!", "time", "coproc")
 _EXPANDING = frozenset("*?[{")
 
 
@@ -58,6 +56,11 @@ class Node:
 
 
 class Parser:
+    """Reads bash. `zsh.syntax` changes it to read zsh."""
+
+    operators: tuple[str, ...] = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
+    closers: tuple[str, ...] = ("}", "then", "elif", "else", "fi", "do", "done", "esac")
+
     def __init__(self, text: str, depth: int) -> None:
         self.text = text
         self.at = 0
@@ -106,8 +109,8 @@ class Parser:
     def script(self, script: Script) -> Script:
         """Add pipelines to `script`, up to the end of the text or a token that closes something."""
         start, after_or = len(script), False
-        while self.skip_lines() not in ";)" and self.keyword() not in _CLOSERS:
-            script.append((self._pipeline(), after_or))
+        while self.skip_lines() not in ";)" and self.keyword() not in self.closers:
+            script.append((self.pipeline(), after_or))
             after_or = self.take("||")
             if after_or or self.take("&&"):
                 if self.skip_lines() in ";)":
@@ -132,7 +135,7 @@ class Parser:
             raise Unreadable
         return script
 
-    def _pipeline(self) -> list[Node]:
+    def pipeline(self) -> list[Node]:
         stages = [self.command()]
         while self.peek() == "|" and not self.text.startswith("||", self.at):
             self.at += 2 if self.text.startswith("|&", self.at) else 1
@@ -142,7 +145,7 @@ class Parser:
 
     def command(self) -> Node:
         start = self.at
-        if self.text.startswith("(", start) or self.keyword() in _OPENERS:
+        if self.text.startswith("(", start) or self.keyword() in OPENERS:
             from hookkit.shell import compounds
 
             node = compounds.read(self)
@@ -162,13 +165,13 @@ class Parser:
                 from hookkit.shell import compounds
 
                 return compounds.function_after_name(self, node)
-            is_assignment = not node.words and self._at_assignment()
+            is_assignment = not node.words and self.at_assignment()
             (node.assignments if is_assignment else node.words).append(self.word())
         if not (node.words or node.assignments or node.redirections):
             raise Unreadable
         return node
 
-    def _at_assignment(self) -> bool:
+    def at_assignment(self) -> bool:
         name, equals, _ = self.text[self.at : self.bare_stops.find(1, self.at)].partition("=")
         if "[" in name and not equals:  # A subscript that is quoted or expands: `seen[$name]=1`.
             equals = "=" * ("]=" in self.text[self.at : self.at + 200].partition(" ")[0])
@@ -180,9 +183,9 @@ class Parser:
             at = self.bare_stops.find(1, at)
             if not text[self.at : at].isdigit() or text.startswith("&", at):
                 return False
-        if not text.startswith(_REDIRECTIONS, at) or text.startswith(("<(", ">("), at):
+        if not text.startswith(self.operators, at) or text.startswith(("<(", ">("), at):
             return False
-        operator = next(filter(text[at : at + 3].startswith, _REDIRECTIONS))
+        operator = next(filter(text[at : at + 4].startswith, self.operators))
         self.at = at + len(operator)
         self.peek()
         start = self.at
@@ -236,6 +239,10 @@ class Parser:
 
             return dollars.read(self, parts, quoted=False)
         return True
+
+    def parameter(self, quoted: bool) -> Part | None:
+        """What follows a `$`, if this shell has its own syntax for it."""
+        return None
 
     def quoted(self, parts: list[Part], closer: str, stops: bytes = b"") -> None:
         """Read to the closing double quote, or with no `closer` to the end, as in a heredoc."""

@@ -58,10 +58,7 @@ class Wrapping:
             _mark_as_fed(reader)
             for source in self.command.sources:
                 source.readers = [reader]
-        if self.shell.spend(len(text)):
-            self.shell.read(text)
-        else:
-            self.shell.give_up(text)
+        self.shell.read_within_budget(text)
 
 
 def follow(shell: Shell, command: Command) -> None:
@@ -74,7 +71,9 @@ def follow(shell: Shell, command: Command) -> None:
         return
     if wrapping.start < len(command.words) and command.words[wrapping.start] in excuses:
         return
-    outer, mark = (shell.stdin, shell.pipe), len(shell.changes)
+    outer, mark = (shell.stdin, shell.pipe, shell.is_zsh), len(shell.changes)
+    if wrapping.row.get("by") == "shell":
+        shell.is_zsh = command.name == "zsh"
     shell.stdin, shell.pipe = command.stdin, command.pipe
     if command.arguments.values("@"):
         shell.assign("PWD", [command.base])
@@ -83,7 +82,7 @@ def follow(shell: Shell, command: Command) -> None:
             wrapping.read(line)
     elif "only" not in wrapping.row:
         _follower(wrapping.row.get("by", ""))(wrapping)
-    shell.stdin, shell.pipe = outer
+    shell.stdin, shell.pipe, shell.is_zsh = outer
     if "inline" not in wrapping.row:
         shell.undo(mark)
 
@@ -205,6 +204,23 @@ def _trap(wrapping: Wrapping) -> None:
         wrapping.read(operands[0])
 
 
+def _emulate(wrapping: Wrapping) -> None:
+    words = wrapping.command.words
+    if "-c" in words[:-1]:
+        wrapping.shell.is_zsh = "zsh" in words
+        wrapping.read(words[words.index("-c") + 1])
+
+
+def _zargs(wrapping: Wrapping) -> None:
+    """`zargs [OPTIONS --] INPUTS -- COMMAND`"""
+    words = wrapping.command.words[1:]
+    if words and words[0].startswith("-") and "--" in words:
+        words = words[words.index("--") + 1 :]
+    if "--" in words:
+        end = words.index("--")
+        wrapping.run(words[end + 1 :] + words[:end])
+
+
 def _each_line(wrapping: Wrapping) -> None:
     for line in wrapping.arguments.operands:
         wrapping.read(line)
@@ -235,6 +251,8 @@ _FOLLOWERS = {
     "shell": _shell,
     "source": _source,
     "trap": _trap,
+    "emulate": _emulate,
+    "zargs": _zargs,
     "each_line": _each_line,
     "python": _python,
     "after_dashes": _after("--"),

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from hookkit.shell.line import scan
+from hookkit.shell.line import Line, walk
 
 STUBS = ("alpha", "beta", "gamma")
 # One write for each run, so that the stages of a pipeline do not interleave.
@@ -97,18 +97,18 @@ def simple(chance):
     return " ".join([spelt, *chance.choices(WORDS, k=chance.randrange(4))])
 
 
-def compose(chance, depth):
+def compose(chance, depth, shapes=SHAPES):
     if not depth:
         return chance.choice(DECOYS) if chance.random() < 0.3 else simple(chance)
     number = str(chance.randrange(10**6))
     fillers = {
-        "A": lambda: compose(chance, depth - 1),
-        "B": lambda: compose(chance, chance.randrange(depth)),
-        "Q": lambda: shlex.quote(compose(chance, depth - 1)),
+        "A": lambda: compose(chance, depth - 1, shapes),
+        "B": lambda: compose(chance, chance.randrange(depth), shapes),
+        "Q": lambda: shlex.quote(compose(chance, depth - 1, shapes)),
         "S": lambda: simple(chance),
         "N": lambda: number,
     }
-    shape = chance.choice(SHAPES).replace("END", "end")
+    shape = chance.choice(shapes).replace("END", "end")
     return "".join(fillers[letter]() if letter in fillers else letter for letter in shape)
 
 
@@ -123,15 +123,15 @@ def stage(tmp_path):
     return folder
 
 
-def run_in_bash(line, stage):
+def run_in(shell, line, stage, quiet=True):
     log = stage / "log"
     log.write_text("")
     env = {"PATH": f"{stage}/bin:{os.defpath}", "HOME": str(stage), "LOG": str(log)}
     done = subprocess.run(
-        ["bash", "-c", line], cwd=stage, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=30
+        [*shell, "-c", line], cwd=stage, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=30
     )
     rows = {tuple(row.split("\x1f")) for row in log.read_text().split("\x1e")[:-1]}
-    return None if done.stderr else rows
+    return None if quiet and done.stderr else rows
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HOOKKIT_TEST_SEEDS", 3))))
@@ -140,9 +140,9 @@ def test_the_scanner_finds_what_bash_runs(seed, stage, need):
     chance, compared = random.Random(seed), 0
     for _ in range(100):
         line = compose(chance, chance.randrange(1, 4))
-        really = run_in_bash(line, stage)
+        really = run_in(["bash"], line, stage)
         if really is not None:  # Old versions of bash stumble over a few of these shapes.
-            found = scan(line, str(stage), str(stage), str(stage)).commands
+            found = walk(Line(line, str(stage), str(stage)), str(stage), is_zsh=False).line.commands
             assert all(command.name is not None for command in found), line
             assert {
                 (command.folder, *command.words) for command in found if command.name in STUBS

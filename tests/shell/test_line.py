@@ -13,7 +13,7 @@ from tests.shell.lines import HOME, PROJECT, commands, ran
         ("a ${x//[)]/$(b)} $[1+2]", ["b", "a ? ?"]),
         ("a \"${x:-'$(b)'}\" ${x:-'$(c)'}", ["b", "a ? ?"]),
         ("a $((b) | c)", ["b", "c", "a ?"]),
-        ("a !(x|y) @(z)", ["a !? @?"]),
+        ("a !(x|y) @(z)", ["a !x !y @", "a !? @?"]),
         ("[[ $x =~ ^(a|b)$ ]] || c", ["[[ ? =~ ^ a b $", "c"]),
         ('a "$(cat <<E\nit\'s\nE)"; b', ["cat", "a it's", "b"]),
         ("a <<A <<'B' | b\n$(c)\nA\n$(d)\nB\ne", ["c", "a", "b", "e"]),
