@@ -64,8 +64,10 @@ def why_not_allowed(views: Sequence[View]) -> str:
         if command.needs_allow and matched.isdisjoint(_with_wrappers(command)):
             return f"no `allow` rule matches {brief(command.text)}"
     return (
-        "`allow` is strict: an `if.command` pattern must name each option before the subcommand, and the "
-        "line may have no other wrapper or path, assignment, write or word known only at run time"
+        "`allow` is strict: an `if.command` pattern must name each option before the subcommand, and each "
+        "that writes, runs a program or points at other configuration or another server; flags alone admit "
+        "no subcommand or script; and the line may have no other wrapper or path, assignment, write or word "
+        "known only at run time"
     )
 
 

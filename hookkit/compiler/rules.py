@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hookkit.compiler.places import Problem
     from hookkit.compiler.sources import Written
     from hookkit.engine.call import Data
+    from hookkit.engine.predicates import Test
 
 _KEYS = {**RULE_KEYS, **CONDITION_KEYS, **BLOCK_KEYS}
 
@@ -133,8 +134,20 @@ class Rule:
     def _check_allow(self) -> None:
         clause = self.required("command")
         allows = any(compiled["allows"] for compiled in self.by_event.values())
-        if allows and clause and any(test[0] not in ("pattern", "template") for test in clause.test):
-            clause.place.error('`allow` needs a command pattern, such as "git status", and no other test')
+        if allows and clause and not all(map(_names_a_command, clause.tests)):
+            clause.place.error(
+                '`allow` needs a command pattern, such as "git status", or `is` with one command, '
+                "and no other test"
+            )
+
+
+def _names_a_command(test: Test) -> bool:
+    if test[0] != "is":
+        return test[0] in ("pattern", "template")
+    from hookkit.shell.line import scan
+
+    _, text, ignores_case = test
+    return not ignores_case and any(command.text == text for command in scan(text, "/", "/", "/").commands)
 
 
 class Ruleset:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.engine.scopes import commands, judged_files, parsed
+from hookkit.shell import approval
 from hookkit.shell import pattern as syntax
 
 TYPE_CHECKING = False
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from hookkit.engine.call import View
+    from hookkit.engine.predicates import Test
     from hookkit.shell.command import Command
 
 
@@ -47,5 +49,13 @@ def _as_written(view: View, command: Command | None) -> bool:
     if not named:
         by_branch = all(name == "branch" for _, _, _, name, _ in view.rule["scoped"])
         return by_branch and command.name is not None and command.plain
-    patterns = (parsed(test, view, syntax) for test in named[0])
-    return any(pattern is not None and syntax.allows(pattern, command) for pattern in patterns)
+    return any(_approves(test, view, command) for test in named[0])
+
+
+def _approves(test: Test, view: View, command: Command) -> bool:
+    if test[0] == "any":
+        return any(_approves(option, view, command) for option in test[1])
+    if test[0] == "is":
+        return approval.is_exactly(test[1], command)
+    pattern = parsed(test, view, syntax)
+    return pattern is not None and approval.allows(pattern, command)

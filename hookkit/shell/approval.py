@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.lean import wildcard
-from hookkit.shell import options
+from hookkit.shell import interpreters, options, reach
 from hookkit.shell.command import UNKNOWN
 from hookkit.shell.pattern import fits, has_flag, has_program, letters, spellings
 from hookkit.shell.programs import WRAPPERS
@@ -14,23 +14,113 @@ if TYPE_CHECKING:
     from hookkit.shell.command import Command
     from hookkit.shell.pattern import Pattern
 
+# A program that is asked about itself has no use for operands.
+_ABOUT = ("--version", "--help")
+
 
 def allows(pattern: Pattern, command: Command) -> bool:
     if not command.name or not command.plain or any(UNKNOWN in word for word in command.words):
         return False
-    if _reach(pattern, command) is not None:
-        return True
+    if not _names_what_reaches(pattern, command):
+        return False
+    if _last_named(pattern, command) is not None:
+        return _admits_operands(pattern, command)
     # "uv run pytest" names the command that it wraps, and so allows it. "uv run" does not.
     offset = 0
     while command.wrapper:
         command, start = command.wrapper
         offset += start
-        if command.plain and (_reach(pattern, command, start) or 0) >= offset:
+        if command.plain and (_last_named(pattern, command, start) or 0) >= offset:
             return True
     return False
 
 
-def _reach(pattern: Pattern, command: Command, wrapped_at: int = 0) -> int | None:
+def is_exactly(text: str, command: Command) -> bool:
+    """Whether `command` is `text` and nothing more, or is what a wrapper that is `text` runs."""
+    candidate: Command | None = command
+    while candidate:
+        if candidate.name and not _is_given_input(candidate) and _is_spelt(text, candidate):
+            return True
+        candidate = candidate.wrapper[0] if candidate.wrapper else None
+    return False
+
+
+def _is_spelt(text: str, command: Command) -> bool:
+    if command.span[0] and command.text == text:
+        return True
+    has_glob = any(hasattr(word, "pattern") for word in command.words)
+    return command.plain and not has_glob and command.words == text.split()
+
+
+def _is_given_input(command: Command) -> bool:
+    """Whether it reads a file or a heredoc, or is piped its script."""
+    if any(not writes for _, writes in command.redirections):
+        return True
+    if isinstance(command.stdin, str) and command.stdin != UNKNOWN:
+        return True
+    return command.stdin is not None and interpreters.is_fed(command)
+
+
+def _own_end(command: Command) -> int:
+    """Where the command that it wraps starts, which is judged on its own. If there is none, its end."""
+    line = command.line
+    if "wrapped at" not in line.memo:
+        line.memo["wrapped at"] = dict(inner.wrapper for inner in line.commands if inner.wrapper)
+    return int(line.memo["wrapped at"].get(command, len(command.words)))
+
+
+def _names_what_reaches(pattern: Pattern, command: Command) -> bool:
+    arguments = command.arguments
+    if "assigns" in (reach.row_of(arguments) or ()):
+        named = tuple(choice for choices in pattern[2] for choice in choices or ())
+        if not all(fits(named, word) for word in arguments.operands if "=" in word):
+            return False
+    found = reach.reaching(arguments, command.words, _own_end(command))
+    return all(_names_flag(pattern, *flag) for flag in found)
+
+
+def _admits_operands(pattern: Pattern, command: Command) -> bool:
+    """An interpreter's flags count only before its script. Flags alone admit no subcommand or script."""
+    _, flags, operands, leading = pattern
+    if not leading:
+        return True
+    arguments, words = command.arguments, command.words
+    values = set()  # The places of words that a flag of the pattern takes, though no table says so.
+    for name, value, kind, at in arguments.flags:
+        if (
+            not kind
+            and words[at] == name
+            and _has_value(pattern, name)
+            and _names_flag(pattern, name, value, name)
+        ):
+            values.add(at + 1)
+    end = _own_end(command)
+    extra = [
+        (word, at) for word, at in zip(arguments.operands, arguments.places) if at < end and at not in values
+    ]
+    code_flags = interpreters.code_flags(arguments.key)
+    if code_flags or WRAPPERS.get(arguments.key) == "by=shell":
+        script_at = extra[0][1] if extra else end
+        own = [(name, value, words[at]) for name, value, _, at in arguments.flags if at < script_at]
+        for choices in flags[:leading]:
+            if not any(_names_flag((pattern[0], (choices,), (), 0), *flag) for flag in own):
+                return False
+        code = [flag for flag in own if flag[0] in (code_flags or ("-c",))]
+        if code:
+            return all(_names_flag(pattern, *flag) for flag in code)
+        return bool(operands) or not (extra or _is_given_input(command) or command.stdin)
+    if operands:
+        return True
+    if all(name in _ABOUT for choices in flags for name, _ in choices):
+        return not arguments.operands
+    if arguments.key in ("sed", "gsed"):
+        from hookkit.shell import sed_scripts
+
+        return sed_scripts.only_prints(arguments)
+    return not extra or "data" in (reach.row_of(arguments) or ())
+
+
+def _last_named(pattern: Pattern, command: Command, wrapped_at: int = 0) -> int | None:
     """The place of the last word that the pattern names, or None if it does not match."""
     if not _is_the_program(pattern, command):
         return None
@@ -41,8 +131,10 @@ def _reach(pattern: Pattern, command: Command, wrapped_at: int = 0) -> int | Non
     if places is None:
         return None
     subcommand_at = max(_subcommand_place(pattern, command, places), wrapped_at)
-    reach = max(places, default=0)
+    last = max(places, default=0)
     for name, value, kind, at in arguments.flags:
+        if arguments.key == "python" and name == "-m" and not kind:
+            continue  # The module's own flag.
         verdict = _names_flag(pattern, name, value, command.words[at])
         shifts_operands = (
             at + 1 in arguments.doubtful and at + 1 in arguments.places and at < max(places, default=0)
@@ -50,8 +142,8 @@ def _reach(pattern: Pattern, command: Command, wrapped_at: int = 0) -> int | Non
         if verdict is False or (verdict is None and (at < subcommand_at or shifts_operands)):
             return None
         if verdict and kind and (name, arguments.key) == ("-m", "python") and _has_value(pattern, name):
-            reach = max(reach, at + (command.words[at] == name))
-    return reach
+            last = max(last, at + (command.words[at] == name))
+    return last
 
 
 def _is_the_program(pattern: Pattern, command: Command) -> bool:
@@ -61,7 +153,7 @@ def _is_the_program(pattern: Pattern, command: Command) -> bool:
     programs = tuple(program for program in pattern[0] if program[1] is not None or "/" not in word)
     if "privileged" in WRAPPERS.get(command.name or "", ""):
         programs = tuple(program for program in programs if isinstance(program[0], str))
-    return has_program((programs, (), ()), command)
+    return has_program((programs, (), (), 0), command)
 
 
 def _operand_places(pattern: Pattern, command: Command) -> list[int] | None:

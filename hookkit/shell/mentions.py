@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from hookkit.lean import wildcard
-from hookkit.shell.pattern import fits, letters, spellings
+from hookkit.shell.pattern import STDIN, fits, letters, spellings
 from hookkit.shell.programs import WRAPPERS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hookkit.lean.wildcard import Wildcard
     from hookkit.shell.command import Command
     from hookkit.shell.line import Line
     from hookkit.shell.pattern import Flag, Pattern
@@ -30,7 +31,7 @@ def appear(pattern: Pattern, command: Command) -> bool:
 
 
 def _appear(pattern: Pattern, line: Line) -> bool:
-    programs, flags, operands = pattern
+    programs, flags, operands, _ = pattern
     names = tuple(name for name, _ in programs)
     if not any(fits(names, name) for name in _program_names(line)):
         return False
@@ -39,10 +40,21 @@ def _appear(pattern: Pattern, line: Line) -> bool:
     is_shell = any(WRAPPERS.get(name) == "by=shell" for name in names if isinstance(name, str))
     if is_shell and sum(count for word, count in _counts(line).items() if fits(names, word)) > len(judged):
         words.add("-s")  # One that was not read may be fed its script, and then has this flag.
+    if operands == STDIN and any(_may_be_fed(command, names) for command in line.commands):
+        words.add("-")
     texts = {text for word in words for text in spellings(word, line.home)}
     return all(any(_has_flag(flag, words) for flag in choices) for choices in flags) and all(
         any(fits(choices, text) for text in texts) for choices in operands if choices
     )
+
+
+def _may_be_fed(command: Command, names: tuple[Wildcard, ...]) -> bool:
+    """Whether it may be an interpreter with no script of its own: `$PYTHON`, `$SUDO python3`."""
+    if command.name is not None or not command.readable:
+        return False
+    if len(command.words) > 1:
+        return fits(names, command.words[-1])
+    return fits(names, command.text.strip('"${}').lower())
 
 
 def _counts(line: Line) -> dict[str, int]:

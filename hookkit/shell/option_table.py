@@ -40,14 +40,15 @@ _MERGING = "-s= -X= --strategy= --strategy-option= --no-verify --no-verify-signa
 OPTIONS = {
     "git": "all sub! -C@ -c= --git-dir= --work-tree= --namespace= --config-env= --exec-path?",
     "git add": "all abbr --all --force --update --patch --chmod= --pathspec-from-file<",
-    "git am": "all --no-verify -S? -C= -p= --directory= --exclude= --include=",
+    "git am": "all abbr --no-verify -S? -C= -p= --directory= --exclude= --include=",
     "git bisect": "sub",
     "git bisect run": "all first",
     "git blame": "all -L=",
     "git branch": "all abbr -u= --set-upstream-to= --sort= --format= --points-at= --delete --force --move",
+    "git cat-file": "all",
     "git checkout": (
         "all abbr -b= -B= -U= --orphan= --conflict= --pathspec-from-file< --force --patch --ours --theirs "
-        "--merge --detach --track?"
+        "--merge --detach --track? --overlay --pathspec-file-nul"
     ),
     "git cherry-pick": "all -m= -X= -S? --mainline= --strategy=",
     "git clean": "all abbr -e= --exclude= --force --dry-run --interactive",
@@ -64,14 +65,14 @@ OPTIONS = {
     "git log": f"all {_HISTORY}",
     "git merge": f"all abbr {_MESSAGE} {_MERGING} --into-name=",
     "git mv": "all",
-    "git pull": f"all {_MERGING} -S? --depth=",
+    "git pull": f"all abbr {_MERGING} -S? --depth=",
     "git push": (
         "all abbr -o= --push-option= --repo= --receive-pack= --exec= --force --force-with-lease? "
         "--force-if-includes --follow-tags --mirror --delete --dry-run --no-verify --no-verbose --tags --all"
     ),
     "git rebase": f"all abbr {_MERGING} -x= -C= -S? --exec= --onto= --interactive",
     "git remote": "sub",
-    "git reset": "all abbr --hard --help --soft --mixed --merge --keep --pathspec-from-file<",
+    "git reset": "all abbr --hard --soft --mixed --merge --keep --pathspec-from-file<",
     "git restore": "all abbr -s= --source= --conflict= --pathspec-from-file< --staged --worktree --patch",
     "git revert": "all -m= -X= -S? --mainline= --strategy=",
     "git rm": "all abbr --cached --force --dry-run",
@@ -122,6 +123,7 @@ OPTIONS = {
     "gawk": _AWK,
     "perl": "all first -e= -E= -i? -I= -M? -m? -F? -x?",
     "ruby": "all first -e= -i? -I= -r= -F? -C@",
+    "php": "all first -r= -R= -B= -E= -f< -F< -d= -c= -S= -t= -z=",
     "node": "first -e= -p= -r= --eval= --print= --require= --import= --env-file<",
     "jq": "all -f< -L= --from-file< --indent= --arg= --argjson= --slurpfile= --rawfile=",
     "yq": "all -o= -p= -I= --output-format= --input-format=",

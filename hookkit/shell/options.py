@@ -46,6 +46,13 @@ class Arguments:
         self._grammar = grammar(self.key)
         self._read()
         self.names = {flag[0] for flag in self.flags}
+        if "-s" in self.names and WRAPPERS.get(self.key) == "by=shell":
+            self._leave_to_script("-s")  # In a pattern it asks whether the shell is fed its script.
+
+    def _leave_to_script(self, name: str) -> None:
+        first = min(at for given, _, _, at in self.flags if given == name)
+        if any(at < first and word[:1] != "+" for word, at in zip(self.operands, self.places)):
+            self.names.remove(name)
 
     def given(self, *names: str) -> list[str]:
         """The values of these flags."""
@@ -60,8 +67,9 @@ class Arguments:
             word = words[at]
             if not has_options or word[:1] != "-" or word == "-":
                 self._operand(word, at)
-            elif word == "--":
-                self.flags.append((word, None, "", at))
+            elif word in ("--", "--end-of-options"):
+                if word == "--" and at + 1 < len(words):  # As the last word it changes nothing.
+                    self.flags.append((word, None, "", at))
                 has_options = False
             elif word[1] == "-" or "long" in self._grammar:
                 at += self._long(word, at)

@@ -19,8 +19,12 @@ if TYPE_CHECKING:
     Flag = tuple[Wildcard, tuple[Wildcard, ...]]
     # None for `**`.
     Operand = Optional[tuple[Wildcard, ...]]
-    # The programs, the flags and the operands. Each word is a tuple of its alternatives.
-    Pattern = tuple[tuple[Program, ...], tuple[tuple[Flag, ...], ...], tuple[Operand, ...]]
+    # The programs, the flags, the operands, and how many of the flags are written before any operand.
+    # Each word is a tuple of its alternatives.
+    Pattern = tuple[tuple[Program, ...], tuple[tuple[Flag, ...], ...], tuple[Operand, ...], int]
+
+# The operands of `python -`.
+STDIN = (("-",),)
 
 
 def parse(text: str) -> Pattern:
@@ -46,7 +50,7 @@ def programs(pattern: Pattern) -> tuple[str, ...] | None:
 def matches(pattern: Pattern, command: Command) -> bool:
     if not command.name or not has_program(pattern, command):
         return False
-    _, flags, operands = pattern
+    _, flags, operands, _ = pattern
     if not (flags or operands):
         return True
     # Most patterns fail here, before the command's options have to be read.
@@ -56,6 +60,11 @@ def matches(pattern: Pattern, command: Command) -> bool:
     for choices in flags:
         if not any(has_flag(flag, arguments) for flag in choices):
             return False
+    if operands == STDIN:
+        from hookkit.shell import interpreters
+
+        if interpreters.code_flags(arguments.key):
+            return interpreters.is_fed(command)
     return _has_operands(operands, command)
 
 
@@ -95,10 +104,24 @@ def has_flag(flag: Flag, arguments: Arguments) -> bool:
     name, values = flag
     if isinstance(name, str) and not values:
         return name in arguments.names or all(letter in arguments.names for letter in letters(name))
-    return any(
-        wildcard.matches(name, given) and (not values or (value is not None and fits(values, value)))
-        for given, value, _, _ in arguments.flags
-    )
+    for given, value, _, at in arguments.flags:
+        if not wildcard.matches(name, given):
+            continue
+        if not values or (value is not None and fits(values, value)):
+            return True
+        # Git ignores case in the names of its settings.
+        is_setting = given in ("-c", "--config-env") and at < arguments.subcommand_at
+        if value and is_setting and arguments.key.partition(" ")[0] == "git":
+            setting, equals, rest = value.partition("=")
+            if fits(tuple(map(_in_lower_case, values)), setting.lower() + equals + rest):
+                return True
+    return False
+
+
+def _in_lower_case(choice: Wildcard) -> Wildcard:
+    if isinstance(choice, str):
+        return choice.lower()
+    return tuple((length, tuple((at, text.lower()) for at, text in pieces)) for length, pieces in choice)
 
 
 def letters(flag: str) -> list[str]:

@@ -22,7 +22,7 @@ def parse(text: str) -> Pattern:
     flags: list[tuple[Flag, ...]] = []
     operands: list[Operand] = []
     key, pending = family(words[0][0].rpartition("/")[2]), words[:0:-1]
-    has_options = True
+    has_options, leading = True, 0
     while pending:
         choices = pending.pop()
         if has_options and _is_flag(choices[0]):
@@ -35,6 +35,7 @@ def parse(text: str) -> Pattern:
                 first, *others = pending.pop()
                 choices = [*choices[:-1], f"{choices[-1]}={first}", *others]
             flags.append(_flags(choices))
+            leading += not operands
             has_options = choices != ["--"]
         elif choices != ["**"]:
             if has_options and any(map(_is_flag, choices)):
@@ -43,7 +44,7 @@ def parse(text: str) -> Pattern:
             key = f"{key} {choices[0]}" if options.is_known(f"{key} {choices[0]}") else key
         elif operands[-1:] != [None]:
             operands.append(None)
-    return programs, tuple(flags), tuple(operands[:-1] if operands[-1:] == [None] else operands)
+    return programs, tuple(flags), tuple(operands[:-1] if operands[-1:] == [None] else operands), leading
 
 
 def _words(text: str) -> list[list[str]]:
