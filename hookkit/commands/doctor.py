@@ -16,6 +16,7 @@ from hookkit.commands.options import parser_for
 from hookkit.commands.wording import counted
 from hookkit.compiler.blocks import action_names
 from hookkit.errors import HookkitError, describe
+from hookkit.language.events import OLDEST_HOST
 from hookkit.language.words import KEYSTROKES
 from hookkit.lean import env, files, json, store
 from hookkit.lean.terminal import one_line, paint
@@ -23,7 +24,7 @@ from hookkit.plugin import disk, git, site, wire
 from hookkit.plugin.findings import Findings
 from hookkit.plugin.settings_file import SettingsFile
 
-_TESTED_HOST = "2.1.358"
+_COMPLETE_HOST = "2.1.358"  # The first that is known to have every event.
 _OLDEST_TMUX = "3.2"
 _STYLES = {"ok": "green", "warning": "yellow", "error": "red"}
 
@@ -95,8 +96,11 @@ def _host() -> Result:
         return Result(
             "warning", "claude", "`claude --version` does not run", "Install Claude Code, and put it on PATH."
         )
-    if _numbers(version) < _numbers(_TESTED_HOST):
-        text = f"{version} may not know every event or `onFailure`; hookkit is tested with {_TESTED_HOST}"
+    if _numbers(version) < _numbers(OLDEST_HOST):
+        text = f"{version} is older than {OLDEST_HOST}, the oldest that hookkit supports, so rules may be off"
+        return Result("error", "claude", text, "Run `claude update`.")
+    if _numbers(version) < _numbers(_COMPLETE_HOST):
+        text = f"{version} may lack newer events, such as the one for shell commands in a skill's text"
         return Result("warning", "claude", text, "Run `claude update`.")
     return Result("ok", "claude", version)
 
@@ -179,7 +183,7 @@ def _rules(found: Findings) -> Iterator[Result]:
 
 
 def _bundle(place: site.Site) -> Iterator[Result]:
-    version, shown = _version(place.bundle, "--version"), disk.shown(place.bundle)
+    version, shown = _version("/bin/sh", place.bundle, "--version"), disk.shown(place.bundle)
     if not version:
         yield Result("error", "bundle", f"{shown} does not start", "Put Python 3.9 or later on PATH.")
     elif _numbers(version) < _numbers(__version__):
@@ -188,4 +192,4 @@ def _bundle(place: site.Site) -> Iterator[Result]:
         yield Result("ok", "bundle", f"{shown} starts")
     if (git.ask(place.root, "ls-files", "--stage", place.bundle) or "").startswith("100644"):
         remedy = "Run `git add --chmod=+x` on it."
-        yield Result("error", "bundle", f"git has {shown} as not executable, so clones cannot run it", remedy)
+        yield Result("warning", "bundle", f"git has {shown} as not executable, so clones need `sh`", remedy)

@@ -12,9 +12,10 @@ from hookkit.commands.explain_input import KINDS, readings
 from hookkit.commands.explain_text import narrate
 from hookkit.commands.location import add_rules_option, find_rules
 from hookkit.commands.options import parser_for
-from hookkit.compiler.plan import event_plans, unwired
+from hookkit.compiler.plan import event_plans
 from hookkit.compiler.reach import rules_by_event, tools_of
 from hookkit.compiler.rules import Rule, Ruleset
+from hookkit.compiler.staleness import unwired
 from hookkit.engine.evaluate import evaluate, switched_off
 from hookkit.engine.rehearsal import Rehearsal
 from hookkit.engine.reply import answer

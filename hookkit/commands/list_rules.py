@@ -11,7 +11,7 @@ from hookkit.commands import location
 from hookkit.commands.options import parser_for
 from hookkit.commands.verdicts import label
 from hookkit.commands.wording import brief, clipped
-from hookkit.compiler import wiring
+from hookkit.compiler import command_line
 from hookkit.compiler.reach import rules_by_event
 from hookkit.compiler.rules import Rule, Ruleset
 from hookkit.engine.call import Call
@@ -75,7 +75,7 @@ def _other_hooks(project: str, own: site.Site | None) -> Iterator[Data]:
     for place in site.all_scopes(project):
         try:
             for event, matcher, hook in _hooks_in(place.wiring):
-                if not (own and own.shares_wiring(place) and wiring.is_ours(hook, event, own.folder)):
+                if not (own and own.shares_wiring(place) and command_line.is_ours(hook, event, own.folder)):
                     where = {"scope": place.scope, "file": place.wiring}
                     yield {**where, "event": event, "matcher": matcher, "hook": hook}
         except (HookkitError, OSError) as error:
@@ -119,5 +119,8 @@ def _table(rules: list[Data]) -> Iterator[str]:
 def _hook_line(found: Data) -> str:
     hook = found["hook"] if isinstance(found["hook"], dict) else {}
     what = hook.get("command") or hook.get("url") or hook.get("prompt") or hook.get("type", "")
+    folder = site.Site("", found["scope"]).folder
+    if command_line.is_ours(hook, found["event"], folder):
+        what = f"{folder}/hookkit {found['event']}"
     event = f"{found['event']}({found['matcher']})" if found["matcher"] else found["event"]
     return f"  {found['scope']:<7}  {clipped(one_line(f'{event} {what}'), 200)}"

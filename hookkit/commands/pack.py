@@ -14,7 +14,6 @@ from hookkit.lean.terminal import one_line
 from hookkit.plugin import archive, disk, manifest, needs, site, wire
 from hookkit.plugin.contents import Contents
 from hookkit.plugin.findings import Findings
-from hookkit.plugin.settings_file import SettingsFile
 
 _NAMES_SHOWN = 8
 
@@ -28,18 +27,21 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     place = site.required(location.named_rules(options))
     found = _checked(place)
-    described, wired = SettingsFile(place.manifest), wire.rewired(place, found.ruleset.rules)
+    wired = wire.rewired(place, found.ruleset.rules)
+    described = wired.manifest
     if options.bump:
         manifest.bump(described, options.bump)
     output = _output(options.output, described.data["name"])
-    fresh = {site.MANIFEST: described.encoded(), "hooks/hooks.json": wired.encoded()}
+    wiring = {os.path.relpath(path, place.root): data for path, data in wired.contents().items()}
+    fresh = {name: data for name, data in wiring.items() if data is not None}
     contents = _contents(place, found, output)
+    for stale in wiring.keys() - fresh.keys():
+        contents.packed.pop(stale, None)
     data = archive.build(contents.packed, fresh)
 
     disk.save(output, data)
     if options.bump:  # A marketplace ships the folder and not the zip, so the folder must be right too.
         wired.save()
-        described.save()
     elif wired.changed():
         print(f"The zip has fresh wiring. For the folder's own, run {place.remedy('sync')}.", file=sys.stderr)
     names = sorted({*contents.packed, *fresh})

@@ -16,7 +16,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--scope", choices=site.SCOPES, help="default: the one in use, if that is clear")
     options = parser.parse_args(argv)
     place = location.scope_site(options.scope, options.folder) if options.scope else _in_use(options.folder)
-    file = wire.rewired(place, [])
+    file = wire.rewired(place, None)
     if not file.save():
         print(f"{disk.shown(file.path)} does not run hookkit.")
         return 0
@@ -25,6 +25,7 @@ def main(argv: list[str]) -> int:
         _remove_skill(place)
     # The bundle stays too: without it, a session that is still running would refuse its tool calls.
     print(f"Your rules are still in {disk.shown(os.path.dirname(place.rules))}.")
+    print("Restart any running session: until then it may keep them.")
     return 0
 
 

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import marshal
 
-from hookkit.compiler import wiring
 from hookkit.compiler.predicates import needles
 from hookkit.compiler.reach import rules_by_event, upkeep_by_event
 from hookkit.compiler.rules import load
-from hookkit.language.events import EVENTS
-from hookkit.lean import json, paths
+from hookkit.compiler.staleness import unwired
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hookkit.compiler.conditions import Clause
-    from hookkit.compiler.rules import Rule, Ruleset
+    from hookkit.compiler.rules import Rule
     from hookkit.engine.call import Data
     from hookkit.engine.plans import Input
 
@@ -88,20 +86,3 @@ def _gates_of(clause: Clause) -> list[Gate]:
     if clause.subject not in ("field", "tool", "content", "env"):
         return []
     return [((clause.subject, clause.key, folded), text) for text, folded in needles(clause.test)]
-
-
-def unwired(ruleset: Ruleset) -> tuple[str, list[str]]:
-    """What the wiring beside the rules lacks, and the events that it has. Other rules are not judged."""
-    folder = paths.name(paths.parent(ruleset.file))
-    places = [("hooks.json" if folder == "hooks" else "hooks/hooks.json", "hooks")]
-    if folder in wiring.SETTINGS_FILES:
-        places.append(("../" + wiring.SETTINGS_FILES[folder], folder))
-    for name, home in places if paths.name(ruleset.file) == "rules.toml" else ():
-        try:
-            hooks = json.from_file(ruleset.sources.look(name) or b"{}")["hooks"]
-        except (ValueError, KeyError, TypeError):
-            continue
-        wired = [event for event in EVENTS if any(wiring.our_handlers(hooks, event, home))]
-        if wired and (gaps := wiring.gaps(ruleset.rules, hooks, home)):
-            return f"{paths.name(name)} no longer covers the rules: {'; '.join(gaps)}", wired
-    return "", []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from hookkit.compiler.blocks import action_names, blocks_in, runs_in
+from hookkit.compiler.command_line import IN_PLUGIN, command_line, is_ours
 from hookkit.compiler.reach import rules_by_event, tools_of, upkeep_by_event
 from hookkit.language.events import EVENTS
 from hookkit.lean import wildcard
@@ -17,10 +18,8 @@ if TYPE_CHECKING:
     from hookkit.compiler.rules import Rule
     from hookkit.engine.call import Data
 
-PLUGIN_COMMAND = '"${CLAUDE_PLUGIN_ROOT}/hooks/hookkit"'
-# Outside a plugin the bundle and its rules share a folder, whose name says which settings file wires them.
-SETTINGS_FILES = {"hookkit": "settings.json", "hookkit.local": "settings.local.json"}
-
+# Wired whatever the rules need, so that the person hears of rules that are broken or not yet synced.
+_LOOKOUTS = ("SessionStart", "UserPromptSubmit")
 _OWN_SECONDS = 30  # A first start, and conditions that run to their deadline.
 _HOST_TIMEOUT = 600
 
@@ -29,6 +28,7 @@ class Need:
     """What one event's handler must be. `tools` is None for all of them."""
 
     def __init__(self, event: str, rules: Sequence[tuple[Rule, Data]], always: bool) -> None:
+        self.event = event
         each = [tools_of(rule, event) for rule, _ in rules]
         self.tools = None if always or None in each else {tool for tools in each for tool in tools or ()}
         blocks = [compiled["block"] for _, compiled in rules]
@@ -39,9 +39,10 @@ class Need:
         self.rewakes = bool(retrying)
         self.blocks = EVENTS[event].has("gate") and any(compiled["guards"] for _, compiled in rules)
 
-    def group(self, command: str) -> Data:
+    def group(self, locator: str) -> Data:
+        command = command_line(locator, self.event, self.blocks)
         handler = {"type": "command", "command": command, "timeout": round(self.busy_seconds) + _OWN_SECONDS}
-        if self.blocks:
+        if self.blocks and EVENTS[self.event].has("gate"):
             handler["onFailure"] = "block"
         if self.rewakes:
             handler.update(
@@ -63,9 +64,17 @@ def needs(rules: Sequence[Rule]) -> dict[str, Need]:
     return {event: need for event, need in found.items() if need.tools != set()}
 
 
-def hooks_table(rules: Sequence[Rule], command: str = PLUGIN_COMMAND) -> dict[str, list[Data]]:
-    """The value of `hooks` that runs these rules. `command` is the executable, quoted for the shell."""
-    return {event: [need.group(f"{command} {event}")] for event, need in needs(rules).items()}
+def hooks_table(
+    rules: Sequence[Rule], locator: str = IN_PLUGIN, in_project: bool = False
+) -> dict[str, list[Data]]:
+    """The value of `hooks` that runs these rules, and watches over them."""
+    wanted = needs(rules)
+    for event in _LOOKOUTS:
+        wanted.setdefault(event, Need(event, (), always=True))
+    if in_project and any(need.blocks for need in wanted.values()):
+        # A checkout or a stash can take the bundle and its wiring away. Refusing the change keeps the guard.
+        wanted.setdefault("ConfigChange", Need("ConfigChange", (), always=True)).blocks = True
+    return {event: [need.group(locator)] for event, need in wanted.items()}
 
 
 def _as_regex(tool: wildcard.Wildcard) -> str:
@@ -84,14 +93,6 @@ def _is_exact(matcher: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z0-9_|, ]*", matcher))
 
 
-def is_ours(handler: Any, event: str, folder: str = "hooks") -> bool:
-    """Whether a handler runs `FOLDER/hookkit EVENT`, in shell form or in exec form."""
-    if not isinstance(handler, dict) or not isinstance(handler.get("args", []), list):
-        return False
-    line = " ".join(map(str, [handler.get("command"), *handler.get("args", [])]))
-    return re.sub("[\"']", "", line).strip().endswith(f"/{folder}/hookkit {event}")
-
-
 def our_handlers(hooks: Any, event: str, folder: str = "hooks") -> Iterator[tuple[str, Data]]:
     """Each of our handlers for the event, with its matcher. `hooks` may be of any shape."""
     groups = hooks.get(event) if isinstance(hooks, dict) else None
@@ -102,10 +103,14 @@ def our_handlers(hooks: Any, event: str, folder: str = "hooks") -> Iterator[tupl
                 yield str(group.get("matcher", "")), handler
 
 
-def gaps(rules: Sequence[Rule], hooks: Any, folder: str = "hooks") -> list[str]:
-    """What the rules need and `hooks` does not give. More than they need is no gap."""
+def gaps(
+    rules: Sequence[Rule], hooks: Any, folder: str = "hooks", elsewhere: Sequence[str] = ()
+) -> list[str]:
+    """What the rules need and `hooks` does not give, but for events wired `elsewhere`. More is no gap."""
     found = []
     for event, need in needs(rules).items():
+        if event in elsewhere:
+            continue
         wired = list(our_handlers(hooks, event, folder))
         if not wired:
             found.append(f"{event} is not wired")

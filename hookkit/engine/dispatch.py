@@ -33,12 +33,17 @@ def dispatch(event: str, arguments: list[str], cache: str | None) -> int:
         if data is None and not (plan or broken):
             return 0
         outcome = Outcome(Call(event, _decode(data), rules_file))
+        has_lapsed = False
+        if event in ("ConfigChange", "UserPromptSubmit"):
+            from hookkit.engine.lapse import watch
+
+            has_lapsed = watch(outcome)
         if broken:
             from hookkit.engine.failures import rules_broken
 
             return _conclude(outcome) if rules_broken(outcome, broken) else 0
         if plan is None:
-            return 0
+            return _conclude(outcome) if has_lapsed else 0
         evaluate(plan, outcome)
         if plan["unwired"]:
             from hookkit.engine.failures import wiring_stale

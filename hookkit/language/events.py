@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+OLDEST_HOST = "2.1.128"
+
 # Fields are separated by spaces. `a.b` lies inside `a`, `a.*` may hold anything, `a=x|y` lists its values.
 COMMON_FIELDS = (
     "session_id transcript_path cwd hook_event_name prompt_id agent_id agent_type model effort.level "
@@ -52,6 +54,7 @@ class Event:
     plain     the host takes all of stdout as text, not as JSON
     last      the session is ending, and the host shows only a hook that fails
     costly    a silent hook changes what the host does, so `on = "*"` leaves it out
+    newer     the oldest supported host does not know it, so it is wired in a file of its own
     """
 
     def __init__(
@@ -89,7 +92,7 @@ EVENTS = {
     "PreSkillShellCommand": Event(
         "before a shell command in a skill's text runs",
         "tool_name tool_input.command tool_use_id command_name command_source invoked_by=user|claude|other",
-        "permission", traits="tool gate"),
+        "permission", traits="tool gate newer"),
     "PermissionRequest": Event(
         "a permission dialog is about to open", f"{_TOOL} permission_suggestions.*",
         "behavior", "allow rewrite", "interrupt:flag updatedPermissions:list", "tool gate mute"),
@@ -135,7 +138,7 @@ EVENTS = {
     "Interrupt": Event(
         "the turn was interrupted",
         "source=user|session|system reason=stop|permission_denied|rewind|other via=terminal|client",
-        traits="mute"),
+        traits="mute newer"),
     "SubagentStart": Event(
         "a subagent starts", "",
         actions="context", traits="mute"),
@@ -156,7 +159,7 @@ EVENTS = {
         traits="mute"),
     "MessageDisplay": Event(
         "part of a reply is about to be shown", "turn_id message_id index final delta",
-        replies="displayContent:text", traits="costly mute"),
+        replies="displayContent:text", traits="costly mute newer"),
     "PreCompact": Event(
         "before the conversation is compacted", "trigger=manual|auto custom_instructions",
         "block", "context", traits="mute leaks plain"),
@@ -165,10 +168,10 @@ EVENTS = {
         traits="mute leaks"),
     "PreModelSwitch": Event(
         "before the model changes", f"{_SWITCH} source=command|picker|sdk",
-        "permission", "ask allow"),
+        "permission", "ask allow", traits="newer"),
     "PostModelSwitch": Event(
         "after the model changes", f"{_SWITCH} source=command|picker|sdk|auto|resume",
-        actions="context"),
+        actions="context", traits="newer"),
     "Elicitation": Event(
         "an MCP server asks the person for input", f"{_ELICIT} message url requested_schema.*",
         "decline", replies=_ANSWER, traits="mute curt"),
@@ -192,7 +195,7 @@ EVENTS = {
         replies="watchPaths:list", traits="mute"),
     "DirectoryAdded": Event(
         "a working directory is added", "directory source=slash_command|register_repo_root",
-        traits="mute leaks"),
+        traits="mute leaks newer"),
     "WorktreeCreate": Event(
         "a worktree is wanted, and the hook must make it", "name",
         "exit", replies="worktreePath:text", traits="costly mute leaks plain"),

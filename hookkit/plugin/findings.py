@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from hookkit.compiler import lint, wiring
+from hookkit.compiler import command_line, layout, lint, wiring
 from hookkit.compiler.places import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.lean.terminal import one_line, paint
@@ -43,7 +43,7 @@ class Findings:
         if cause := "is missing" if data is None else bundle.damage(data):
             self._add(place.bundle, f"the file {cause}; run {place.remedy('init')} from an intact copy")
         elif not os.access(place.bundle, os.X_OK):
-            self._add(place.bundle, "the file is not executable; run `chmod +x` on it")
+            self._add(place.bundle, "the file is not executable; run `chmod +x` on it", False)
 
     def _check_plugin(self, place: site.Site) -> None:
         if place.scope:
@@ -61,17 +61,32 @@ class Findings:
             self._add(file.path, text, is_fatal)
         if self.ruleset.errors:
             return
-        hooks, needs = file.data.get("hooks", {}), wiring.needs(self.ruleset.rules)
+        hooks, remedy = file.hooks(), place.remedy("sync")
+        wanted = wiring.hooks_table(self.ruleset.rules, place.locator(), place.is_in_project)
         gaps = wiring.gaps(self.ruleset.rules, hooks, place.folder)
-        if file.bom and not place.scope:
+        if any(one.bom for one in (file, *file.newer.values())) and not place.scope:
             gaps.append("the file starts with a byte order mark, so Claude Code does not load it")
-        for event in hooks:
-            for _, handler in wiring.our_handlers(hooks, event, place.folder):
-                gaps += _handler_faults(handler, event, place, event in needs and needs[event].blocks)
-                if event not in needs:
-                    self._add(file.path, f"no rule needs {event}; run {place.remedy('sync')}", False)
+        is_outdated = any(
+            any(wiring.our_handlers(file.data.get("hooks"), event, place.folder))
+            for event in layout.NEWER_EVENTS
+        )
+        for event in {**hooks, **wanted}:
+            handlers = [handler for _, handler in wiring.our_handlers(hooks, event, place.folder)]
+            if event not in wanted:
+                if handlers:
+                    self._add(file.path, f"no rule needs {event}; run {remedy}", False)
+                continue
+            right = wanted[event][0]["hooks"][0]
+            is_outdated |= not handlers and not gaps
+            for handler in handlers:
+                gaps += _handler_faults(handler, right, event, place)
+                is_outdated |= _is_plain(handler, event, place)
         for gap in dict.fromkeys(gaps):
-            self._add(file.path, f"{gap}; run {place.remedy('sync')}")
+            self._add(file.path, f"{gap}; run {remedy}")
+        if is_outdated and not gaps:
+            self._add(
+                file.path, f"the wiring is of an older form, which can leave rules off; run {remedy}", False
+            )
 
     def report(self) -> None:
         for label, style, problems in (("error", "red", self.errors), ("warning", "yellow", self.warnings)):
@@ -80,13 +95,17 @@ class Findings:
                 print(Problem(one.file, one.line, text), file=sys.stderr)
 
 
-def _handler_faults(handler: Any, event: str, place: site.Site, guards: bool) -> Iterator[str]:
-    command = str(handler.get("command"))
-    line = " ".join([command, *map(str, handler.get("args", []))])
-    survives_spaces = bool(handler.get("args")) or command.startswith('"')
-    if not survives_spaces or _bare(line) != _bare(f"{place.command()} {event}"):
-        yield f"{event} runs {command}, and should run {place.command()}"
-    if guards and handler.get("onFailure") != "block":
+def _is_plain(handler: Any, event: str, place: site.Site) -> bool:
+    """Whether it runs the executable and no more, which works while nothing is amiss."""
+    survives_spaces = bool(handler.get("args")) or str(handler.get("command")).startswith('"')
+    return survives_spaces and _bare(command_line.text_of(handler)) == _bare(f"{place.command()} {event}")
+
+
+def _handler_faults(handler: Any, right: Any, event: str, place: site.Site) -> Iterator[str]:
+    is_right = command_line.same_but_for_a_move(command_line.text_of(handler), right["command"])
+    if not is_right and not _is_plain(handler, event, place):
+        yield f"{event} should run {place.command()} by another command line"
+    if "onFailure" in right and handler.get("onFailure") != "block":
         yield f'{event} lacks "onFailure": "block", so a hook that fails lets the call through'
     for key in ("async", "if", "once"):
         if handler.get(key):

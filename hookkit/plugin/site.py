@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from hookkit.compiler import wiring
+from hookkit.compiler import command_line, layout
 from hookkit.errors import HookkitError
+from hookkit.language.scopes import SETTINGS_FILES
 from hookkit.lean import env
 from hookkit.plugin import disk
 
@@ -23,25 +24,33 @@ class Site:
         self.scope = scope
         self.folder = {"": "hooks", "local": "hookkit.local"}.get(scope, "hookkit")
         self.bundle = f"{root}/{self.folder}/hookkit"
-        self.manifest = f"{root}/{MANIFEST}"
-        self.wiring = f"{root}/{wiring.SETTINGS_FILES.get(self.folder, 'hooks/hooks.json')}"
+        self.is_in_project = scope in ("project", "local")
+        self.wiring = f"{root}/{layout.main_file(self.folder)}"
+        self.carrier = f"{root}/{layout.carrier(self.folder)}".removesuffix("/.")
+        self.manifest = f"{self.carrier}/{MANIFEST}"
         near = f"{root}/{self.folder}/rules.toml"
         self.rules = near if scope or os.path.exists(near) else f"{root}/rules.toml"
         self.skill_name = f"hookkit-{scope}-rules" if scope else "hookkit-rules"  # Or one would hide another.
         # In a plugin it is a project skill: the host loads it for the author, and not for the users.
         self.skill = f"{root}/{'' if scope else '.claude/'}skills/{self.skill_name}/SKILL.md"
 
+    def file_of(self, newer_event: str) -> str:
+        return self.carrier + layout.own_file(newer_event).removeprefix(".")
+
     def command(self) -> str:
-        """The executable as the wiring names it, so that it is found on other machines too."""
+        """The executable, quoted for the shell."""
         if not self.scope:
-            return wiring.PLUGIN_COMMAND
+            return '"${CLAUDE_PLUGIN_ROOT}/hooks/hookkit"'
         if self.scope == "project":
             return '"$CLAUDE_PROJECT_DIR/.claude/hookkit/hookkit"'
-        # Local settings also hold in subfolders and worktrees, where the project is another folder.
-        home = env.home()
-        start = "$HOME" if home != "/" and disk.inside(self.bundle, home) else ""
-        rest = self.bundle[len(home) :] if start else self.bundle
-        return '"' + start + "".join("\\" + letter if letter in '\\"$`' else letter for letter in rest) + '"'
+        return _quoted(self.bundle)
+
+    def locator(self) -> str:
+        """How the wiring finds the executable, on other machines too."""
+        if self.scope != "local":
+            return command_line.at(self.command())
+        project = os.path.dirname(self.root)
+        return command_line.in_local_scope(_quoted(project), os.path.exists(project + "/.git"))
 
     def shares_wiring(self, other: Site) -> bool:
         return os.path.realpath(self.wiring) == os.path.realpath(other.wiring)
@@ -70,6 +79,13 @@ class Site:
         return f"`hookkit init {f'--scope {self.scope} ' if self.scope else ''}{folder}`"
 
 
+def _quoted(path: str) -> str:
+    home = env.home()
+    start = "$HOME" if home != "/" and disk.inside(path, home) else ""
+    rest = path[len(home) :] if start else path
+    return '"' + start + "".join("\\" + letter if letter in '\\"$`' else letter for letter in rest) + '"'
+
+
 def of_scope(scope: str, project: str) -> Site:
     user, root = os.path.abspath(env.host_config()), os.path.realpath(project) + "/.claude"
     if scope == "project" and os.path.realpath(root) == os.path.realpath(user):
@@ -90,7 +106,7 @@ def of_rules(rules_file: str) -> Site | None:
     above, name = os.path.split(folder)
     sites = [of_scope("user", "."), Site(os.getcwd() + "/.claude", "project")]
     is_plugin = os.path.isdir(folder + "/.claude-plugin") or os.path.isdir(folder + "/hooks")
-    if name in wiring.SETTINGS_FILES and not is_plugin:
+    if name in SETTINGS_FILES and not is_plugin:
         is_home = above == os.path.realpath(env.home() + "/.claude")
         in_project = os.path.basename(above) == ".claude" and not is_home
         if in_project or os.path.isfile(folder + "/hookkit"):

@@ -1,13 +1,14 @@
-"""Puts hookkit's entries into a hooks table, and leaves everyone else's where they are."""
+"""Puts hookkit's entries into the host's files, and leaves everyone else's where they are."""
 
 from __future__ import annotations
 
+import contextlib
 import os
 
-from hookkit.compiler import wiring
+from hookkit.compiler import command_line, layout, wiring
 from hookkit.errors import HookkitError
 from hookkit.language.events import EVENTS
-from hookkit.plugin import neighbours
+from hookkit.plugin import disk, manifest, neighbours
 from hookkit.plugin.settings_file import SettingsFile
 
 TYPE_CHECKING = False
@@ -19,49 +20,117 @@ if TYPE_CHECKING:
     from hookkit.plugin.site import Site
 
 
-def read(site: Site) -> SettingsFile:
-    """The file that wires the site. Raises if entries cannot be added to it."""
-    file = SettingsFile(site.wiring)
-    hooks = file.data.get("hooks", {})
-    if not isinstance(hooks, dict):
-        raise file.refusal("`hooks` must be an object with a list for each event")
-    for event, groups in hooks.items():
-        if not isinstance(groups, list):
-            raise file.refusal(f"`hooks.{event}` must be a list")
+class Wiring(SettingsFile):
+    """A site's hooks.json or settings, with the newer events' files and the manifest that names them."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site.wiring)
+        self._site = site
+        self.manifest = SettingsFile(site.manifest)
+        self.newer = {event: SettingsFile(site.file_of(event)) for event in layout.NEWER_EVENTS}
+
+    def declared(self) -> list[Any]:
+        """The manifest's `hooks`: paths, or tables of hooks."""
+        declared = self.manifest.data.get("hooks", [])
+        return declared if isinstance(declared, list) else [declared]
+
+    def hooks(self) -> dict[str, list[Any]]:
+        """All that the newest host would load."""
+        hooks = dict(self.data.get("hooks", {}))
+        for event, file in self.newer.items():
+            if layout.own_file(event) in self.declared():
+                hooks[event] = [*hooks.get(event, []), *file.data.get("hooks", {}).get(event, [])]
+        return hooks
+
+    def contents(self) -> dict[str, bytes | None]:
+        """What each file should hold. None if it should not be there."""
+        others = (*self.newer.values(), self.manifest)
+        return {self.path: self.encoded()} | {f.path: f.encoded() if f.data else None for f in others}
+
+    def changed(self) -> bool:
+        return super().changed() or any(file.changed() for file in (*self.newer.values(), self.manifest))
+
+    def save(self) -> bool:
+        changed = self.changed()
+        for file in (*self.newer.values(), self.manifest):
+            if file.data:
+                file.save()
+            elif file.changed():
+                os.unlink(file.path)
+        if self._site.scope:
+            self._tidy_carrier(self._site.carrier)
+        if super().changed():
+            disk.save(self.path, self.encoded())
+        return changed
+
+    def _tidy_carrier(self, carrier: str) -> None:
+        if self.manifest.data and self._site.scope == "local":
+            disk.add_line(carrier + "/.gitignore", "*")
+        elif not self.manifest.data and self.manifest.exists:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(carrier + "/.gitignore")
+            for folder in (
+                carrier + "/hooks",
+                carrier + "/.claude-plugin",
+                carrier,
+                os.path.dirname(carrier),
+            ):
+                with contextlib.suppress(OSError):  # It holds something else too.
+                    os.rmdir(folder)
+
+
+def read(site: Site) -> Wiring:
+    """Raises if entries cannot be added to it."""
+    found = Wiring(site)
+    for file in (found, *found.newer.values()):
+        hooks = file.data.get("hooks", {})
+        if not isinstance(hooks, dict):
+            raise file.refusal("`hooks` must be an object with a list for each event")
+        for event, groups in hooks.items():
+            if not isinstance(groups, list):
+                raise file.refusal(f"`hooks.{event}` must be a list")
     if not site.scope:
-        _require_no_other_wiring(site)
-    return file
+        _require_no_other_wiring(site, found)
+    return found
 
 
-def _require_no_other_wiring(site: Site) -> None:
+def _require_no_other_wiring(site: Site, found: Wiring) -> None:
     """A manifest can hold hooks, or name more files of them. Were we there too, rules could act twice."""
-    manifest = SettingsFile(site.manifest)
-    declared = manifest.data.get("hooks", [])
-    for entry in declared if isinstance(declared, list) else [declared]:
-        file = SettingsFile(os.path.join(site.root, entry)) if isinstance(entry, str) else manifest
-        table = entry if file is manifest else file.data
+    own = {os.path.realpath(file.path) for file in (found, *found.newer.values())}
+    for entry in found.declared():
+        file = SettingsFile(os.path.join(site.root, entry)) if isinstance(entry, str) else found.manifest
+        table = entry if file is found.manifest else file.data
         hooks = table.get("hooks", table) if isinstance(table, dict) else {}
         wires_us = any(any(wiring.our_handlers(hooks, event)) for event in EVENTS)
-        if wires_us and os.path.realpath(file.path) != os.path.realpath(site.wiring):
+        if wires_us and os.path.realpath(file.path) not in own:
             raise file.refusal("this runs hookkit too; remove those entries, since hooks/hooks.json has them")
 
 
-def rewired(site: Site, rules: Sequence[Rule]) -> SettingsFile:
-    """The site's wiring as these rules need it, not yet saved. With no rules, ours is taken out."""
-    file = read(site)
-    before, wanted = file.data.get("hooks", {}), wiring.hooks_table(rules, site.command())
-    hooks = {}
+def rewired(site: Site, rules: Sequence[Rule] | None) -> Wiring:
+    """The site's wiring as these rules need it, not yet saved. With None, ours is taken out."""
+    found = read(site)
+    wanted = {} if rules is None else wiring.hooks_table(rules, site.locator(), site.is_in_project)
+    for event, file in found.newer.items():
+        _put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
+    _put(found, wanted, site.folder)
+    _declare(found, site)
+    if not site.scope:
+        found.data.setdefault("hooks", {})
+        for file in (found, *found.newer.values()):
+            file.bom = False  # The host loads no hooks file that has one.
+    return found
+
+
+def _put(file: SettingsFile, wanted: dict[str, Any], folder: str) -> None:
+    before, hooks = file.data.get("hooks", {}), {}
     for event in {**before, **wanted}:
-        groups = _merged(before.get(event, []), wanted.get(event, []), event, site.folder)
+        groups = _merged(before.get(event, []), wanted.get(event, []), event, folder)
         if groups or before[event] == []:
             hooks[event] = groups
-    if hooks or not site.scope:
+    if hooks:
         file.data["hooks"] = hooks
     elif before:
         del file.data["hooks"]
-    if not site.scope:
-        file.bom = False  # The host loads no hooks.json that has one.
-    return file
 
 
 def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list[Any]:
@@ -69,7 +138,7 @@ def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list
     for group in groups:
         handlers = group.get("hooks") if isinstance(group, dict) else None
         handlers = handlers if isinstance(handlers, list) else []
-        others = [handler for handler in handlers if not wiring.is_ours(handler, event, folder)]
+        others = [handler for handler in handlers if not command_line.is_ours(handler, event, folder)]
         if others or not handlers:
             merged.append(group if others == handlers else {**group, "hooks": others})
         else:
@@ -78,15 +147,41 @@ def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list
     return merged + ours
 
 
+def _declare(found: Wiring, site: Site) -> None:
+    """Make the manifest name the files of the newer events, after whatever else it names."""
+    ours = {layout.own_file(event): file for event, file in found.newer.items()}
+    others = [entry for entry in found.declared() if not (isinstance(entry, str) and entry in ours)]
+    entries = others + [name for name, file in ours.items() if file.data]
+    if entries == found.declared():
+        return
+    if entries:
+        found.manifest.data = {**(found.manifest.data or _new_manifest(site)), "hooks": entries}
+    elif site.scope:
+        found.manifest.data = {}
+    else:
+        del found.manifest.data["hooks"]
+
+
+def _new_manifest(site: Site) -> dict[str, Any]:
+    if not site.scope:
+        return manifest.starter(site.root)
+    return {
+        "name": f"hookkit-{site.scope}-events",
+        "version": "1.0.0",
+        "description": "Hooks that older versions of Claude Code do not know, from `hookkit sync`",
+        "author": {"name": "hookkit"},
+    }
+
+
 def require_loadable(file: SettingsFile) -> None:
     fatal = [str(file.refusal(text)) for is_fatal, text in neighbours.faults(file.data) if is_fatal]
     if fatal:
         raise HookkitError("\n".join(fatal))
 
 
-def summary(site: Site, file: SettingsFile) -> list[str]:
+def summary(site: Site, found: Wiring) -> list[str]:
     """Each event that runs hookkit, with its tools."""
-    hooks = file.data.get("hooks", {})
+    hooks = found.hooks()
     return [
         f"{event} ({matcher})" if matcher else event
         for event in hooks

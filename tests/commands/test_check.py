@@ -51,7 +51,6 @@ def test_faults_in_the_wiring(wired, old, new, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda path: path.chmod(0o644), "not executable"),
         (lambda path: path.unlink(), "is missing"),
         (lambda path: path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n")), "line-ending"),
         (lambda path: path.write_bytes(path.read_bytes()[:99999]), "cut short"),
@@ -62,6 +61,13 @@ def test_faults_in_the_bundle(wired, bundle, change, cause):
     result = wired.run("check", wired.root, executable=bundle)
     assert result.status == 1
     assert cause in result.stderr
+
+
+def test_a_lost_executable_bit_only_warns(wired, bundle):
+    wired.executable.chmod(0o644)
+    result = wired.run("check", wired.root, executable=bundle)
+    assert result.status == 0
+    assert "not executable" in result.stderr
 
 
 def test_warnings_fail_only_with_strict(plugin):

@@ -52,9 +52,10 @@ def test_every_wired_scope_is_examined(doctor, plugin, scope):
     assert f"{rules.parent.name}/rules.toml:1: " in problems["rules"]
 
 
-def test_an_old_host_only_warns(doctor):
-    status, problems = doctor(claude="2.1.99 (Claude Code)", tmux="tmux 3.3a")
-    assert (status, problems["claude"][:6]) == (0, "2.1.99")
+@pytest.mark.parametrize(("version", "expected"), [("2.1.99", 1), ("2.1.127", 1), ("2.1.128", 0)])
+def test_an_old_host_warns_and_an_unsupported_one_fails(doctor, version, expected):
+    status, problems = doctor(claude=f"{version} (Claude Code)", tmux="tmux 3.3a")
+    assert (status, problems["claude"].split()[0]) == (expected, version)
 
 
 def test_wiring_settings_and_folders(doctor, plugin):

@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 GUARD = '[[rule]]\non = "PreToolUse"\nif.command = "rm"\ndeny = "no"\n'
-CORE = [".claude-plugin/plugin.json", "hooks/hookkit", "hooks/hooks.json", "rules.toml"]
+SKILL_HOOKS = "hooks/hookkit.PreSkillShellCommand.json"
+CORE = [".claude-plugin/plugin.json", "hooks/hookkit", SKILL_HOOKS, "hooks/hooks.json", "rules.toml"]
 
 
 def pack(plugin, *arguments, **options):
@@ -31,7 +32,7 @@ def test_the_zip_has_fresh_wiring_and_the_same_bytes_anywhere(plugin):
     archive = zipfile.ZipFile(pack(plugin)["zip"])
     assert archive.namelist() == [*CORE, "scripts/go", "skills/é x/SKILL.md"]
     assert "PreToolUse" in json.loads(archive.read("hooks/hooks.json"))["hooks"]
-    assert [entry.external_attr >> 16 & 0o777 for entry in archive.infolist()][3:] == [0o644, 0o755, 0o644]
+    assert [entry.external_attr >> 16 & 0o777 for entry in archive.infolist()][4:] == [0o644, 0o755, 0o644]
     moved = shutil.copytree(plugin.root, plugin.home / "moved")
     os.utime(moved / "rules.toml", (1e9, 1e9))
     pack(plugin, moved, "-o", "again.zip")
@@ -115,7 +116,8 @@ def test_the_hosts_limits(plugin):
     ],
 )
 def test_bump_changes_the_version_alone_and_syncs(plugin, old, part, new):
-    text = '{ "name":"demo",\r\n   "version" : "%s", "keywords": ["é"] }'
+    text = '{ "name":"demo",\r\n   "version" : "%s", "keywords": ["é"], "hooks": ["./HOOKS"] }'
+    text = text.replace("HOOKS", SKILL_HOOKS)
     path = plugin.rules(GUARD).write(CORE[0], text % old)
     archive = zipfile.ZipFile(pack(plugin, "--bump", part)["zip"])
     assert path.read_bytes() == archive.read(CORE[0]) == (text % new).encode()

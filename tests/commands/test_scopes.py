@@ -32,9 +32,9 @@ def test_init_sync_check_and_uninstall(plugin, scope):
     payload = json.dumps(plugin.payload("PreToolUse", tool_input={"command": "git push -f"}))
     assert plugin.run("-c", ours["hooks"][0]["command"], executable="sh", stdin=payload).decision == "deny"
 
-    rules = '[[rule]]\non = "SessionStart"\ncontext = "hi"\n'
+    rules = '[[rule]]\non = "PostToolUse"\ncontext = "hi"\n'
     (folder / "rules.toml").write_text(rules)
-    assert "SessionStart is not wired" in plugin.run("check", **own).stderr
+    assert "PostToolUse is not wired" in plugin.run("check", **own).stderr
     assert plugin.run("sync", **own).status == 0
     assert plugin.run("check", "--strict", **own).status == 0
 

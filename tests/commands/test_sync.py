@@ -1,12 +1,17 @@
 import json
 
+from hookkit.compiler.command_line import IN_PLUGIN, command_line
+
 GUARD = '[[rule]]\non = "PreToolUse"\nif.tool = "WebFetch"\ndeny = "no"\n'
 SLOW = '[[rule]]\non = "Stop"\nrun = ["true"]\ntimeout = "3m"\n'
 THEIRS = {"type": "command", "command": "theirs"}
 
 
 def ours(event, **more):
-    return {"type": "command", "command": f'"${{CLAUDE_PLUGIN_ROOT}}/hooks/hookkit" {event}', **more}
+    return {"type": "command", "command": command_line(IN_PLUGIN, event, "onFailure" in more), **more}
+
+
+LOOKOUTS = {event: [{"hooks": [ours(event, timeout=30)]}] for event in ("SessionStart", "UserPromptSubmit")}
 
 
 def hooks(plugin):
@@ -16,12 +21,13 @@ def hooks(plugin):
 def test_only_what_the_rules_need_is_wired(plugin):
     assert "now wires PreToolUse (WebFetch), Stop" in plugin.rules(GUARD + SLOW).run("sync").stdout
     assert hooks(plugin) == {
+        **LOOKOUTS,
         "PreToolUse": [{"matcher": "WebFetch", "hooks": [ours("PreToolUse", timeout=30, onFailure="block")]}],
         "Stop": [{"hooks": [ours("Stop", timeout=210)]}],
     }
     assert "already wires" in plugin.run("sync").stdout
     plugin.rules("").run("sync")
-    assert hooks(plugin) == {}
+    assert hooks(plugin) == LOOKOUTS
 
 
 def test_other_entries_stay_even_in_our_group(plugin):
@@ -29,6 +35,7 @@ def test_other_entries_stay_even_in_our_group(plugin):
     plugin.write("hooks/hooks.json", json.dumps({"hooks": before}))
     plugin.rules(SLOW).run("sync")
     assert hooks(plugin) == {
+        **LOOKOUTS,
         "Stop": [{"hooks": [ours("Stop", timeout=210)]}, {"hooks": [THEIRS]}],
         "Setup": [],
     }

@@ -1,6 +1,7 @@
 import pytest
 
 from hookkit.compiler import wiring
+from hookkit.compiler.command_line import IN_PLUGIN, command_line
 from hookkit.compiler.rules import load
 
 
@@ -14,7 +15,8 @@ def rules(tmp_path):
 
 
 def matchers(rules):
-    return {event: groups[0].get("matcher") for event, groups in wiring.hooks_table(rules).items()}
+    table = wiring.hooks_table(rules)
+    return {event: table[event][0].get("matcher") for event in wiring.needs(rules)}
 
 
 @pytest.mark.parametrize(
@@ -64,7 +66,7 @@ def test_handlers_fit_their_rules(rules):
     handlers = {event: groups[0]["hooks"][0] for event, groups in table.items()}
     assert handlers["PreToolUse"] == {
         "type": "command",
-        "command": '"${CLAUDE_PLUGIN_ROOT}/hooks/hookkit" PreToolUse',
+        "command": command_line(IN_PLUGIN, "PreToolUse", blocks=True),
         "timeout": 210,
         "onFailure": "block",
     }
@@ -76,9 +78,9 @@ def test_gaps(rules):
     old = wiring.hooks_table(rules('"PostToolUse"\nif.tool = "Edit|mcp__*"\ntell = "x"'))
     assert wiring.gaps(rules('"PostToolUse"\nif.tool = "mcp__*|mcp__a__b"\ntell = "x"'), old) == []
     assert wiring.gaps(
-        rules('"PostToolUse"\nif.tool = "Write"\nrun = ["x"]', '"SessionStart"\nrun = ["x"]'), old
+        rules('"PostToolUse"\nif.tool = "Write"\nrun = ["x"]', '"SessionEnd"\nrun = ["x"]'), old
     ) == [
         "PostToolUse is not wired for Write",
         "PostToolUse has too short a timeout",
-        "SessionStart is not wired",
+        "SessionEnd is not wired",
     ]

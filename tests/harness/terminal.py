@@ -7,7 +7,8 @@ import subprocess
 from pathlib import Path
 
 from hookkit.compiler.rules import load
-from hookkit.compiler.wiring import hooks_table
+from hookkit.plugin import wire
+from hookkit.plugin.site import Site
 from tests.harness.fake_api import ToolUse
 from tests.harness.host import wait_until, write_plugin
 
@@ -26,7 +27,8 @@ class Terminal:
         root = self.host.root / name
         root.mkdir()
         (root / "rules.toml").write_text(text)
-        write_plugin(root, hooks_table(load(str(root / "rules.toml")).rules))
+        write_plugin(root, {})
+        wire.rewired(Site(str(root)), load(str(root / "rules.toml")).rules).save()
         shutil.copy(self.bundle, root / "hooks" / "hookkit")
         self.plugins.append(root)
         return root

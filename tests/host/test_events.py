@@ -510,7 +510,7 @@ def test_matchers_select_the_tools_that_the_rules_name(session):
     for name, pattern in patterns.items():
         rules = session.host.root / f"{name}.toml"
         rules.write_text(rule("PreToolUse", f'if.tool = "{pattern}"', 'tell = "x"'))
-        groups += hooks_table(load(str(rules)).rules, f'cat >> "$HOME/{name}"; true')["PreToolUse"]
+        groups += hooks_table(load(str(rules)).rules, f'cat >> "$HOME/{name}"; exit')["PreToolUse"]
     session.plugins.append(write_plugin(session.host.root / "demo", {"PreToolUse": groups}))
     read = ToolUse("Read", {"file_path": f"{session.host.project}/.claude/skills/greet/SKILL.md"})
     session.print_mode(bash("true"), read, mcp("echo", "x"), mcp("echo-twice", "x"), task("one"))

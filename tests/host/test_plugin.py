@@ -74,15 +74,18 @@ def test_a_broken_plugin_leaves_no_guarded_call_unguarded(host, api, root, damag
 def test_a_tool_that_no_rule_concerns_starts_no_process(host, api, root):
     (root / "rules.toml").write_text("[[rule]]" + RULES.split("[[rule]]")[2])
     arguments = packed(host, root)
-    cache = host.root / "unused"  # Any start of the bundle makes its cache.
-    host.env["XDG_CACHE_HOME"] = str(cache)
+    host.env.update(HOOKKIT_RECORD="1", XDG_STATE_HOME=str(host.root / "state"))
+
+    def journal():
+        return "".join(path.read_text() for path in host.root.glob("state/**/journal.jsonl"))
+
     (host.project / "a.txt").write_text("apricot")
     api.add(ToolUse("Read", {"file_path": str(host.project / "a.txt")}))
     session(host, api, *arguments, commands=())
     assert "apricot" in api.main[1].news
-    assert not (cache / "hookkit").exists()
+    assert "PreToolUse" not in journal()
     session(host, api, *arguments, commands=("true",))
-    assert (cache / "hookkit").exists()
+    assert "PreToolUse" in journal()
 
 
 def test_a_generated_plugin_is_valid_and_its_author_has_the_skill(host, api, root):
