@@ -157,7 +157,7 @@ class Parser:
     def simple(self) -> Node:
         node = Node("", [], [])
         while character := self.peek():
-            if character in "<>&0123456789" and self.redirection(node):
+            if character in "<>&{0123456789" and self.redirection(node):
                 continue
             if character in "\n;&|)":
                 break
@@ -179,9 +179,11 @@ class Parser:
 
     def redirection(self, node: Node) -> bool:
         text, at = self.text, self.at
-        if text[at].isdigit():
+        if text[at] in "{0123456789":  # A descriptor, or the `{name}` of a variable to hold one.
             at = self.bare_stops.find(1, at)
-            if not text[self.at : at].isdigit() or text.startswith("&", at):
+            before = text[self.at : at]
+            is_named = before[0] + before[-1] == "{}" and before[1:-1].isidentifier()
+            if not (before.isdigit() or is_named) or text.startswith("&", at):
                 return False
         if not text.startswith(self.operators, at) or text.startswith(("<(", ">("), at):
             return False

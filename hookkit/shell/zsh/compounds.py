@@ -33,7 +33,10 @@ def read(parser: ZshParser) -> Node | None:
 
 def _keyword(parser: ZshParser) -> str:
     if parser.peek() == "{":
-        return "{"
+        word = parser.keyword()
+        return (
+            "" if word.endswith("}") and parser.text.startswith((word + "<", word + ">"), parser.at) else "{"
+        )
     return "()" if parser.text.startswith("()", parser.at) else parser.keyword()
 
 
@@ -103,7 +106,8 @@ def _if(parser: ZshParser) -> Node:
 
 
 def _while(parser: ZshParser) -> Node:
-    return Node("while", [], [parser.nested(), _loop_body(parser)])
+    condition = parser.nested()  # In `while a; { b }` it takes in the braces, and no body is left.
+    return Node("while", [], [condition, [] if parser.at_end_of_words() else _loop_body(parser)])
 
 
 def _repeat(parser: ZshParser) -> Node:
