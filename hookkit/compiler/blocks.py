@@ -103,7 +103,6 @@ def _around_run(
     run: Data = {
         "argv": argv,
         "per_path": uses(argv, "path", "writes"),
-        "uses_plugin": uses(argv, "plugin", "env.CLAUDE_PLUGIN_ROOT"),
         "timeout": _DEFAULT_TIMEOUT,
         "background": False,
         "then": _block(later, f"{key}/then", setting.event) if later else None,
@@ -120,7 +119,12 @@ def _around_run(
         if name in table:
             with place / name as here:
                 run[name] = _outcome(name, table, here, setting.following_run(), f"{key}/{name}", outer)
-    run["gates"] = EVENTS[setting.event].has("gate") and bool(run["failed"] and run["failed"]["guards"])
+    following = {action for name in FOLLOWING_RUN for action in action_names(run[name])}
+    programs = [argv, *(inner["argv"] for name in FOLLOWING_RUN if run[name] for inner in runs_in(run[name]))]
+    run["uses_plugin"] = uses(programs, "plugin", "env.CLAUDE_PLUGIN_ROOT")
+    # The answer to a tool call that the program should have judged, and could not.
+    strictest = next((answer for answer in ("deny", "ask") if answer in following), "")
+    run["gates"] = strictest if EVENTS[setting.event].has("gate") else ""
     if run["background"]:
         for name in FOLLOWING_RUN:
             for action in action_names(run[name]) & {*ANSWERS, "reply"}:

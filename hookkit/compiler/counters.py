@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookkit.compiler import shapes
 from hookkit.compiler.places import Invalid, unknown
+from hookkit.engine.counting import ROUNDS
 from hookkit.language.events import EVENTS
 
 TYPE_CHECKING = False
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from hookkit.engine.call import Data
 
 STREAK = "streak"  # A reset: this event, when the rule does not keep the agent going.
+_MOST_ROUNDS = 10  # From one prompt to the next, however the streaks come and go.
 
 
 def keeps_going(actions: Collection[str], event: str) -> bool:
@@ -60,6 +62,7 @@ def compile_counter(
         "by_turn": by_default and not (row.has("loops") or row.has("turn-end")),
         "per": "",
         "resets": resets,
+        "rounds": None,
         "exhausted": exhausted,
     }
     if "max" in table and (type(table["max"]) is not int or table["max"] < 1):
@@ -69,6 +72,12 @@ def compile_counter(
     if "reset" in table:
         with place / "reset":
             counter["resets"] = _resets(table["reset"])
+    elif STREAK in resets:
+        # Rules share one allowance. A rule with a `max` has its own, which is never below that.
+        own = table.get("max") if type(table.get("max")) is int else None
+        counter["rounds"] = (
+            (ROUNDS + counter["key"], max(own, _MOST_ROUNDS)) if own else (ROUNDS, _MOST_ROUNDS)
+        )
     return counter
 
 

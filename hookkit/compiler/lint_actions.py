@@ -11,11 +11,9 @@ from hookkit.compiler.blocks import actions_in, blocks_in
 from hookkit.compiler.places import Problem
 from hookkit.compiler.rules import Rule
 from hookkit.engine.templates import file_text
-from hookkit.language.events import EVENTS
 from hookkit.lean import files, paths
 
 _CONTEXT_LIMIT = 10_000
-_LAST_SECONDS = 1.5
 _SET_BY_HOST = (
     "CLAUDE_PLUGIN_ROOT CLAUDE_PLUGIN_DATA CLAUDE_PROJECT_DIR CLAUDE_CODE_SESSION_ID CLAUDE_PID "
     "CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ATTENDED CLAUDE_ENV_FILE CLAUDE_CODE_REMOTE "
@@ -98,8 +96,6 @@ def _size(text: Any, rule: Rule, folder: str) -> int:
 
 
 def _run_warnings(run: dict[str, Any], event: str) -> Iterator[str]:
-    if EVENTS[event].has("last") and not run["background"] and run["timeout"] > _LAST_SECONDS:
-        yield f"the host ends {event} hooks after about {_LAST_SECONDS} s; add `background = true`"
     words = [word for word in run["argv"] if isinstance(word, str)]
     program = run["argv"][0]
     if isinstance(program, str) and " " in program and "/" not in program.partition(" ")[0]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import posix
 import time
 
-from hookkit.effects.folders import own_folder, plugin_folder
+from hookkit.effects.folders import own_folder
+from hookkit.effects.plugin_copy import PluginCopy
 from hookkit.engine import running
 from hookkit.engine.actions import Act
 from hookkit.engine.outcome import Firing
@@ -17,11 +18,7 @@ if TYPE_CHECKING:
     from hookkit.engine.call import Call
     from hookkit.engine.outcome import Job, Outcome
 
-    Copies = dict[str, tuple[int, bytes]]
-
 _QUEUE_LIMIT = 200
-_COPY_LIMIT = 8 << 20
-_FILE_COST = 8 << 10  # So that the limit bounds the number of files too.
 
 
 class BackgroundRun:
@@ -30,11 +27,8 @@ class BackgroundRun:
         self.queue = f"{own_folder(call.rules_file)}/queues/{store.file_name(job.key)}"
         self.asked = time.time_ns()
         self.view = self.requests[0][0][0]
-        self.plugin = plugin_folder(call.rules_file)
         _require_startable(self.run["argv"][0], call.project)
-        self.copies: Copies = {}
-        if self.run["uses_plugin"]:
-            _remember(self.plugin, "", self.copies)
+        self.copy = PluginCopy(call) if self.run["uses_plugin"] else None
         files.make_folders(self.queue)
         if len(self._places()) > _QUEUE_LIMIT and sum(map(_is_taken, self._places())) > _QUEUE_LIMIT:
             raise HookkitError(f"{_QUEUE_LIMIT} earlier runs are still waiting")
@@ -64,14 +58,11 @@ class BackgroundRun:
             _clear(earlier)  # In case its owner was killed.
             posix.close(descriptor)
 
-    def _runnable(self, copy: str) -> list[running.Request]:
-        """The host deletes a plugin that it unpacked as soon as the session ends."""
-        fleeting = "/claude-plugin-session-" in self.plugin or not files.exists(self.plugin)
-        if not (self.copies and fleeting):
-            return list(self.requests)
-        for name, (mode, data) in self.copies.items():
-            files.replace(copy + name, data, mode & 0o700 | 0o600)
-        return [(views, [word.replace(self.plugin, copy) for word in argv]) for views, argv in self.requests]
+    def _runnable(self, folder: str) -> list[running.Request]:
+        if self.copy and self.copy.is_needed():
+            self.copy.move_to(folder)
+            return [(views, self.copy.moved(argv)) for views, argv in self.requests]
+        return list(self.requests)
 
 
 def _require_startable(program: object, project: str) -> None:
@@ -101,20 +92,3 @@ def _clear(place: str) -> None:
 
         shutil.rmtree(place + ".copy", ignore_errors=True)
     files.remove(place)
-
-
-def _remember(root: str, folder: str, copies: Copies, room: int = _COPY_LIMIT) -> int:
-    """Read the plugin into `copies`, or nothing if it is too large. Returns the room that is left."""
-    for name in posix.listdir(root + folder):
-        found = files.stat(f"{root}{folder}/{name}")
-        if found is None or name in (".git", "__pycache__"):
-            continue
-        room -= found.st_size + _FILE_COST
-        if room >= 0 and files.is_folder(f"{root}{folder}/{name}"):
-            room = _remember(root, f"{folder}/{name}", copies, room)
-        elif room >= 0:
-            copies[f"{folder}/{name}"] = (found.st_mode, files.read(f"{root}{folder}/{name}"))
-        if room < 0:
-            copies.clear()
-            break
-    return room

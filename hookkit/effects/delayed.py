@@ -11,6 +11,7 @@ import time
 from hookkit.effects import journal, supervisor
 from hookkit.effects.settle import settle
 from hookkit.effects.state import Session
+from hookkit.engine.counting import ROUNDS
 from hookkit.engine.outcome import Outcome
 from hookkit.errors import HookkitError, describe
 from hookkit.host import process
@@ -145,6 +146,7 @@ def _detach(call: Call, job: Job, ticket: Ticket | None, work: Callable[[Outcome
         for descriptor in (0, 1, 2):
             posix.dup2(nothing, descriptor)
         outcome = Outcome(call)
+        outcome.detached = True
         try:
             if _waited(call, job, ticket):
                 work(outcome)
@@ -200,7 +202,7 @@ def _carry_counts(call: Call, job: Job, session_id: str) -> None:
     """A rule that types /clear and a prompt keeps its count, or it could loop for ever."""
     counts = call.session.read().get("counts", {})
     cleared = Session(call.rules_file, session_id)
-    for key, _ in job.firing.counted:
+    for key in {*dict(job.firing.counted), *(key for key in counts if key.startswith(ROUNDS))}:
         cleared.put("counts", key, counts.get(key))
     cleared.release()
 

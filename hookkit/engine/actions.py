@@ -27,10 +27,11 @@ class Act:
         self.outcome = outcome
         self.certain = certain
         self.wait = 0.0
+        self.bound: Data | None = None  # The counter that bounds this block's loop.
 
     def enter(self, block: Data, views: list[View], wait: float = 0.0) -> None:
         act = Act(block, views, self.firing, self.outcome, self.certain)
-        act.wait = wait
+        act.wait, act.bound = wait, self.bound
         act.perform()
 
     def perform(self) -> None:
@@ -41,6 +42,11 @@ class Act:
 
             self.views = admit(self)
             if not self.views:
+                return
+        if self.block["loops"] and self.bound:
+            from hookkit.engine.counting import may_go_round
+
+            if not may_go_round(self, self.bound):
                 return
         if waits := self.block["waits"]:
             self.wait = waits[min(self.views[0].count or 1, len(waits)) - 1]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hookkit.engine.outcome import Outcome
 
 _LONGEST_VALUE = 200
+ROUNDS = "rounds/"  # Starts the key of each allowance.
 
 
 def admit(act: Act) -> list[View]:
@@ -39,11 +40,54 @@ def admit(act: Act) -> list[View]:
     except (HookkitError, OSError) as error:
         return _uncounted(act, error)
     act.firing.counted += [(counter["key"], value) for value in groups]
+    if counter["bounds_loop"]:
+        act.bound = counter
     if within and not act.block["actions"]:
         act.firing.actions.append("(counted)")
     if past:
-        _exhausted(act, past)
+        if counter["default_max"]:
+            act.problem(f"stopped after {counter['max']} times in a row; set `max` to change that")
+        _exhausted(act, counter, past)
     return within
+
+
+def may_go_round(act: Act, counter: Data) -> bool:
+    """Whether the block may keep the agent going once more. If not, its rule is exhausted."""
+    cause = _allowance_spent(act.outcome.call, counter) or _host_cap_reached(act)
+    if cause:
+        act.problem(cause)
+        act.outcome.fail(act.firing.rule, cause)
+        _exhausted(act, counter, act.views)
+    elif counter["rounds"]:
+        act.firing.rounds.add(counter["rounds"][0])
+    return not cause
+
+
+def _allowance_spent(call: Call, counter: Data) -> str:
+    if not counter["rounds"]:
+        return ""
+    key, most = counter["rounds"]
+    if call.session.table("counts").get(key, {}).get(call.agent + "/", 0) < most:
+        return ""
+    return f"stopped: the agent was sent back {most} times since the last prompt; a higher `max` allows more"
+
+
+def _host_cap_reached(act: Act) -> str:
+    """The host would overrule one more refusal and end the turn, with no event to say so."""
+    call = act.outcome.call
+    if not call.payload.get("stop_hook_active") or {"deny", "context"}.isdisjoint(dict(act.block["actions"])):
+        return ""
+    from hookkit.host import stop_cap
+
+    cap = stop_cap.limit()
+    if not 0 < cap <= call.session.table("stops").get(call.agent, 0):
+        return ""
+    if not call.once("stop cap", stop_cap.is_reached, call.payload, cap):
+        return ""
+    return (
+        f"stopped: Claude Code sends the agent back at most {cap} times in a row with no tool call between; "
+        f"{stop_cap.VARIABLE} changes that"
+    )
 
 
 def _per(counter: Data, view: View) -> str:
@@ -68,12 +112,9 @@ def _uncounted(act: Act, cause: Exception) -> list[View]:
     return act.views if acts else []
 
 
-def _exhausted(act: Act, views: list[View]) -> None:
-    counter = act.block["counter"]
+def _exhausted(act: Act, counter: Data, views: list[View]) -> None:
     act.firing.keeps_going = True
     act.firing.actions.append("exhausted")
-    if counter["default_max"]:
-        act.problem(f"stopped after {counter['max']} times in a row; set `max` to change that")
     if counter["exhausted"]:
         act.enter(counter["exhausted"], views)
 
@@ -84,9 +125,14 @@ def before_rules(upkeep: Data, outcome: Outcome) -> None:
     counts = session.table("counts")
     for key in counts.keys() & upkeep["resets"]:
         _zero(call, key, everyone=not call.agent)
-    if (keys := counts.keys() & upkeep["prompt_resets"]) and _sent_by_a_person(call):
-        for key in keys:
-            _zero(call, key, everyone=True)
+    if upkeep["prompt_resets"]:
+        keys = [key for key in counts if key in upkeep["prompt_resets"] or key.startswith(ROUNDS)]
+        if keys and _sent_by_a_person(call):
+            for key in keys:
+                _zero(call, key, everyone=True)
+    if upkeep["loops"]:  # How often this turn has gone on after a stop, whichever plugin saw to that.
+        stops = session.table("stops").get(call.agent, 0) + 1
+        session.put("stops", call.agent, stops if call.payload.get("stop_hook_active") else None)
     if upkeep["cancels"]:
         for key, job in list(session.table("pending").items()):
             if upkeep["cancels"] == "all" or (job["turn_end"] and not call.agent):
@@ -108,6 +154,15 @@ def after_rules(upkeep: Data, outcome: Outcome) -> None:
     for rule_key, key in upkeep["streaks"]:
         if rule_key not in going:
             _zero(outcome.call, key, everyone=False)
+    _count_rounds(outcome)
+
+
+def _count_rounds(outcome: Outcome) -> None:
+    """One stop is one round, however many rules spoke at it."""
+    session, value = outcome.call.session, outcome.call.agent + "/"
+    for key in {key for firing in outcome.firings for key in firing.rounds}:
+        counts = session.table("counts").get(key, {})
+        session.put("counts", key, {**counts, value: counts.get(value, 0) + 1})
 
 
 def _zero(call: Call, key: str, everyone: bool) -> None:
@@ -127,6 +182,7 @@ def _drop_keystrokes(outcome: Outcome) -> None:
             later_writes.update(firing.overwritten)
             continue
         firing.actions.append("(dropped: the turn goes on)")
+        firing.rounds.clear()
         for name in firing.overwritten.keys() - later_writes:
             session.put("values", name, firing.overwritten[name])
         for key, value in firing.counted:

@@ -20,6 +20,7 @@ class Firing:
         self.overwritten = view.overwritten
         self.actions: list[str] = []
         self.counted: list[tuple[str, str]] = []
+        self.rounds: set[str] = set()  # The allowances that it draws on, unless it is dropped.
         self.keeps_going = False
         self.objection: View | None = None  # The result of a `run` that would send the agent back.
 
@@ -37,6 +38,7 @@ class Job:
 
 class Outcome:
     trace: Trace | None = None
+    detached = False  # Whether this process is out of the host's reach.
 
     def __init__(self, call: Call) -> None:
         self.call = call
@@ -89,6 +91,11 @@ class Outcome:
         from hookkit.effects.run import run
 
         self.release_state()
+        if self.call.event == "SessionEnd" and not self.detached:
+            from hookkit.effects.last_call import outlast_the_host
+
+            argv = outlast_the_host(self.call, argv)
+            self.detached = True
         return run(argv, self.call.payload, self.call.project, timeout)
 
     def log(self, path: str, line: str) -> None:

@@ -9,7 +9,7 @@ from hookkit.engine import deadline
 from hookkit.engine.match import Match
 from hookkit.engine.templates import fill, from_home, render
 from hookkit.engine.values import as_text
-from hookkit.errors import HookkitError
+from hookkit.errors import HookkitError, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,11 @@ _NOT_STARTED = 126  # The status that a shell gives.
 
 def start(act: Act, run: Data) -> None:
     groups = [[view] for view in act.each_path()] if run["per_path"] else [act.views]
-    requests = [(views, _argv(run["argv"], views[0])) for views in groups]
+    try:
+        requests = [(views, _argv(run["argv"], views[0])) for views in groups]
+    except Exception as error:
+        _stop_the_call(act, run, describe(error))
+        raise
     if run["background"]:
         act.later("run", (run, requests))
     else:
@@ -50,7 +54,7 @@ def finish(act: Act, run: Data, requests: list[Request]) -> None:
                 result = (TIMED_OUT, "[timed out before it could start]")
         except OSError as error:
             if error.errno != _TOO_LONG:
-                _tell_not_started(act, run, str(error.strerror))
+                _stop_the_call(act, run, _tell_not_started(act, run, str(error.strerror)))
                 return
             _refuse(act, run, views, "its arguments are too long")
             continue
@@ -58,17 +62,28 @@ def finish(act: Act, run: Data, requests: list[Request]) -> None:
             _follow(act, run, [view.but(status=result[0], output=result[1]) for view in views])
 
 
-def _tell_not_started(act: Act, run: Data, cause: str) -> None:
+def _tell_not_started(act: Act, run: Data, cause: str) -> str:
     program = f"`{run['argv'][0]}`" if isinstance(run["argv"][0], str) else "the program"
-    act.problem(f"{program} could not start: {cause}")
+    text = f"{program} could not start: {cause}"
+    act.problem(text)
+    return text
+
+
+def _stop_the_call(act: Act, run: Data, cause: str) -> None:
+    """A tool call does not get past a guard whose program never saw it."""
+    if answer := run["gates"]:
+        act.firing.actions.append(answer)
+        act.outcome.say(answer, f"The rule `{act.firing.rule['name']}` could not check this call: {cause}")
 
 
 def _refuse(act: Act, run: Data, views: list[View], cause: str) -> None:
     """The call's own input keeps the program from starting, which must not get it past a guard."""
-    _tell_not_started(act, run, cause)
-    if run["gates"]:
+    text = _tell_not_started(act, run, cause)
+    if run["gates"] and run["failed"] and run["failed"]["guards"]:
         act.certain = False
         act.enter(run["failed"], [view.but(status=_NOT_STARTED, output=f"[{cause}]") for view in views])
+    else:
+        _stop_the_call(act, run, text)
 
 
 def _follow(act: Act, run: Data, views: list[View]) -> None:

@@ -58,7 +58,6 @@ CASES = [
     (on("SessionStart", 'context = { file = "long.md" }'), "10,001 characters"),
     (on("UserPromptExpansion", 'if.command_name = "/deploy"\ntell = "x"'), "has no slash"),
     (on("Stop", 'run = ["ls", "*.py"]'), "no shell to expand `*.py`"),
-    (on("SessionEnd", 'run = ["make"]'), "background = true"),
     (on("FileChanged", 'run = ["make"]'), "watchPaths"),
     (on("Stop", 'run = ["pytest -q"]'), "one program's name"),
     (on("Stop", 'run = ["a", "|", "b"]'), "no shell"),

@@ -1,0 +1,60 @@
+"""A copy of the plugin for work that outlives it: the host deletes what it unpacked when the session ends."""
+
+from __future__ import annotations
+
+import posix
+
+from hookkit.effects.folders import plugin_folder
+from hookkit.lean import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hookkit.engine.call import Call
+
+    Contents = dict[str, tuple[int, bytes]]
+
+UNPACKED = "/claude-plugin-session-"  # In the path of a plugin that goes with its session.
+_LIMIT = 8 << 20
+_FILE_COST = 8 << 10  # So that the limit bounds the number of files too.
+
+
+class PluginCopy:
+    """Held in memory until it is needed."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._original = self._folder = plugin_folder(call.rules_file)
+        self._contents: Contents = {}
+        _remember(self._original, "", self._contents)
+
+    def is_needed(self) -> bool:
+        return bool(self._contents) and (UNPACKED in self._original or not files.exists(self._original))
+
+    def move_to(self, folder: str) -> None:
+        """Write the copy, and let the rest of the call take it for the plugin."""
+        for name, (mode, data) in self._contents.items():
+            files.replace(folder + name, data, mode & 0o700 | 0o600)
+        self._folder = folder
+        (self._call.rules_file,) = self.moved([self._call.rules_file])
+        if b"CLAUDE_PLUGIN_ROOT" in posix.environ:
+            posix.environ[b"CLAUDE_PLUGIN_ROOT"] = files.encoded(folder)
+
+    def moved(self, words: list[str]) -> list[str]:
+        return [word.replace(self._original, self._folder) for word in words]
+
+
+def _remember(root: str, folder: str, contents: Contents, room: int = _LIMIT) -> int:
+    """Read the plugin into `contents`, or nothing if it is too large. Returns the room that is left."""
+    for name in posix.listdir(root + folder):
+        found = files.stat(f"{root}{folder}/{name}")
+        if found is None or name in (".git", "__pycache__"):
+            continue
+        room -= found.st_size + _FILE_COST
+        if room >= 0 and files.is_folder(f"{root}{folder}/{name}"):
+            room = _remember(root, f"{folder}/{name}", contents, room)
+        elif room >= 0:
+            contents[f"{folder}/{name}"] = (found.st_mode, files.read(f"{root}{folder}/{name}"))
+        if room < 0:
+            contents.clear()
+            break
+    return room
