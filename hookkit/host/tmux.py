@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import shlex
 import subprocess
@@ -70,7 +71,7 @@ class Pane:
 
     def press(self, key: str, cursor: tuple[int, int] | None = None) -> bool:
         """False if the cursor has left `cursor`, and nothing was sent. tmux checks and sends in one step."""
-        send = self._command("send-keys", "--", key)
+        send = self._command("send-keys", *self._from_no_client, "--", key)
         if cursor:
             is_there = f"#{{==:#{{cursor_x}} #{{cursor_y}},{cursor[0]} {cursor[1]}}}"
             send = self._command("if-shell", "-F", is_there, shlex.join(send), "display-message -p moved")
@@ -85,6 +86,11 @@ class Pane:
             self.server.run(self._command("display-message", "-d", _MESSAGE_MILLISECONDS, "--", literal))
         except HookkitError:
             pass
+
+    @functools.cached_property
+    def _from_no_client(self) -> list[str]:
+        """tmux takes keys for the latest client's, and from 3.7 on refuses them if that only watches."""
+        return ["-c", ""] if "[-c " in self.server.run(["list-commands", "send-keys"]) else []
 
     def _command(self, name: str, *arguments: str) -> list[str]:
         return [name, "-t", self.target, *arguments]
