@@ -88,8 +88,8 @@ class Driver:
         return [line for line in found if line and line != "cat" and "x.sock" not in line]
 
     def assert_nothing_left(self):
-        wait_until(lambda: not self.processes() and not self.folders(), 30)
-        assert (self.processes(), self.folders()) == ([], [])
+        is_clean = wait_until(lambda: not self.processes() and not self.folders(), 30)
+        assert is_clean, (self.processes(), self.folders())
 
     def close(self):
         self.tmux("kill-server")

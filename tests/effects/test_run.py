@@ -213,19 +213,19 @@ def test_input_that_no_program_can_take_does_not_get_past_a_guard(plugin, comman
 @pytest.mark.parametrize("later", ["Stop", "UserPromptSubmit"])
 def test_what_a_background_run_tells_is_shown(plugin, later):
     rule(plugin, "exit 3", 'background = true\nfailed.tell = "got {{ status }}"').fire("PostToolUse")
-    wait_until(lambda: plugin.fire(later).told == "got 3")
+    assert wait_until(lambda: plugin.fire(later).told == "got 3")
 
 
 def test_a_full_queue_whose_runs_are_gone_heals(plugin):
     rule(plugin, "echo x >> ran", "background = true").fire("PostToolUse")
-    wait_until(lambda: text_of(plugin.project / "ran") == "x\n")
+    assert wait_until(lambda: text_of(plugin.project / "ran") == "x\n")
     (queue,) = (
         path for path in plugin.home.glob(".local/state/hookkit/rules/demo/queues/*") if path.is_dir()
     )
     for number in range(300):
         (queue / f"{number:020}-1").touch()
     assert plugin.fire("PostToolUse").silent
-    wait_until(lambda: text_of(plugin.project / "ran") == "x\nx\n" and not list(queue.iterdir()))
+    assert wait_until(lambda: text_of(plugin.project / "ran") == "x\nx\n" and not list(queue.iterdir()))
 
 
 def test_the_rules_next_match_cancels_its_wait_even_if_it_starts_nothing(plugin):
