@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 VERSION = 1
 _DAYS_KEPT = 30  # As long as the host keeps a session that can be resumed.
 _SIZE_LIMIT = 16 << 20
+_INHERITED = ("values", "counts")
 
 
 def path_in(folder: str, session_id: str) -> str:
@@ -26,10 +27,12 @@ def path_in(folder: str, session_id: str) -> str:
 class Session:
     """The lock is taken at the first read and held until `release`. Without an id, nothing is stored."""
 
-    def __init__(self, rules_file: str, session_id: str) -> None:
+    def __init__(self, rules_file: str, session_id: str, payload: Data | None = None) -> None:
+        """With the `payload` of its call, a forked session takes over its parent's state."""
         self.rules_file = rules_file
         self.id = session_id
         self._data: Data | None = None if session_id else {}
+        self._payload = payload
         self._lock: int | None = None
         self._changed = False
         self.has_saved = False
@@ -46,8 +49,10 @@ class Session:
 
     def table(self, name: str) -> Data:
         if self._data is None:
-            self._acquire()
+            is_first = self._acquire()
             self._data = self.read()
+            if self._payload and ((is_first and not self._data) or self._data.get("fork")):
+                self._inherit(self._payload)
         table: Data = self._data.setdefault(name, {})
         return table
 
@@ -101,7 +106,21 @@ class Session:
                 posix.close(self._lock)
                 self._lock = self._data = None
 
-    def _acquire(self) -> None:
+    def _inherit(self, payload: Data) -> None:
+        """What the fork has stored by the time that its parent is known stands."""
+        from hookkit.host.forks import ancestors
+
+        found = ancestors(payload)
+        self.put("fork", "parent_unknown", found is None or None)
+        candidates = (Session(self.rules_file, session_id) for session_id in found or ())
+        if parent := next((session for session in candidates if session.exists()), None):
+            tables = parent.read()
+            for table in _INHERITED:
+                for name, value in tables.get(table, {}).items():
+                    self.put(table, name, self.table(table).get(name, value))
+
+    def _acquire(self) -> bool:
+        """Returns whether this is the first call to hold the lock, which leaves a byte in it."""
         while self._lock is None:
             path = self.path.removesuffix("json") + "lock"
             is_new = not files.exists(path)
@@ -116,3 +135,6 @@ class Session:
                 self._lock = lock
             else:
                 posix.close(lock)  # Pruned while we waited.
+        if is_first := not posix.fstat(self._lock).st_size:
+            posix.ftruncate(self._lock, 1)
+        return is_first

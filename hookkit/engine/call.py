@@ -57,7 +57,7 @@ class Call:
         if self.stored is None:
             from hookkit.effects.state import Session
 
-            self.stored = Session(self.rules_file, _text(self.payload.get("session_id")))
+            self.stored = Session(self.rules_file, _text(self.payload.get("session_id")), self.payload)
         return self.stored
 
     def env(self, name: str) -> str | None:
