@@ -35,7 +35,7 @@ def _has_given_up(firing: Firing) -> bool:
 def _never_passed(firing: Firing, session: Session) -> str:
     key = firing.rule["key"]
     if "run" in firing.actions:  # Past a `max` of the whole rule it does not, so the last result is kept.
-        session.put("objections", key, firing.objection and _result(firing.objection))
+        session.put("objections", key, firing.objection and last_result(firing.objection))
     if _has_given_up(firing) and (result := session.table("objections").get(key)):
         return f"its check had not passed when its tries were used up; {result}"
     return ""
@@ -56,7 +56,7 @@ def _still_refuses(firing: Firing) -> str:
     return "" if is_reminder else "it still objected when its tries were used up"
 
 
-def _result(view: View) -> str:
+def last_result(view: View) -> str:
     lines = (view.output or "")[-_CHARACTERS_SHOWN:].splitlines()[-_LINES_SHOWN:]
     return "\n  ".join(
         [f"the last run had status {view.status} and {'said:' if lines else 'no output'}", *lines]

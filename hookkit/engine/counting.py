@@ -56,11 +56,21 @@ def may_go_round(act: Act, counter: Data) -> bool:
     cause = _allowance_spent(act.outcome.call, counter) or _host_cap_reached(act)
     if cause:
         act.problem(cause)
-        act.outcome.fail(act.firing.rule, cause)
         _exhausted(act, counter, act.views)
+        _fail_the_job(act, cause)
     elif counter["rounds"]:
         act.firing.rounds.add(counter["rounds"][0])
     return not cause
+
+
+def _fail_the_job(act: Act, cause: str) -> None:
+    from hookkit.engine.checks import last_result
+
+    firing = act.firing
+    if "exit" not in firing.actions:  # That says for itself how the job went.
+        act.outcome.fail(
+            firing.rule, f"{cause}; {last_result(firing.objection)}" if firing.objection else cause
+        )
 
 
 def _allowance_spent(call: Call, counter: Data) -> str:

@@ -67,10 +67,18 @@ def test_rules_that_type_in_turn_are_bounded(ui, api, typed):
 
 
 def test_the_hosts_cap_exhausts_the_rule_and_fails_the_job(job, api, host):
-    done = job(TEN + NOTED)
+    check = 'run = ["sh", "-c", "echo 3 tests fail; false"]\nfailed.deny'
+    done = job(TEN.replace("deny", check) + NOTED)
+    assert "3 tests fail" in done.stderr
     assert (done.returncode, len(api.main)) == (1, 9)
     assert "at most 8 times in a row" in done.stderr
     assert (host.project / "exhausted").read_text() == "9\n"
+
+
+def test_at_the_hosts_cap_an_exit_gives_its_own_reason(job):
+    done = job(TEN + 'exhausted.exit = "gave up"')
+    assert done.returncode == 1
+    assert "gave up" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -84,6 +92,17 @@ def test_max_holds_as_far_as_the_host_lets_it(ui, api, host, cap, script, count)
     ui.rules(TEN + NOTED)
     host.run(*ui.plugin_options(), *PRINT)
     assert (host.project / "exhausted").read_text() == f"{count}\n"
+
+
+def test_a_done_with_more_to_it_leaves_the_build_running(ui, api):
+    hedged = Text("Done. The build is still running, so I'll wait for it.")
+    api.add(ui.gated_task(), Text("Started."), hedged, Text("waiting"), Text("The build passed."))
+    ui.rules('include = ["hookkit:autonomy"]')
+    with ui.session(*ALLOW_BASH):
+        ui.until_shown("● waiting")
+        ui.open_gate()
+        assert ui.exit_reason() == ""
+    assert "completed" in api.main[4].news
 
 
 SLOW_END = """[[rule]]
