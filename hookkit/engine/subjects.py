@@ -86,7 +86,7 @@ _READERS: dict[str, Callable[[View, Any], object]] = {
     "count": lambda view, _: view.count,
     "now": _now,
     "payload": lambda view, _: view.call.payload,
-    "project": lambda view, _: view.call.project,
+    "project": lambda view, _: view.project,
     "plugin": _plugin,
     "data": lambda view, _: view.call.data_folder(),
 }

@@ -54,6 +54,10 @@ class Command:
         self.cwd = cwd
         name = words[0].rpartition("/")[2] if words else ""
         self.name = None if UNKNOWN in name else name
+        if self.name and name != name.lower():
+            from hookkit.shell.places import program_name
+
+            self.name = program_name(words[0], cwd)
 
     @property
     def text(self) -> str:

@@ -129,6 +129,16 @@ def is_program(command: Command, pattern: Wildcard) -> bool:
     return False
 
 
+def program_name(word: str, cwd: str) -> str:
+    """The name of the file that `word` starts: `GIT` is `git` on a disk that ignores case."""
+    path = moved(cwd, word) if "/" in word else _on_search_path(word)
+    if UNKNOWN in path or not disk.exists(f"{paths.parent(path)}/{paths.name(path).swapcase()}"):
+        return word.rpartition("/")[2]
+    from hookkit.workspace import letter_case
+
+    return paths.name(letter_case.on_disk(path))
+
+
 def _on_search_path(name: str) -> str:
     for folder in (env.get("PATH") or "").split(":"):
         try:

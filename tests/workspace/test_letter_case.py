@@ -12,6 +12,7 @@ from tests.shell.test_rules import make, rule
 RULES = 'include = ["hookkit:guard"]\n' + rule('if.writes = "Config/*.yml"', 'deny = "frozen"')
 LINES = (
     "cat .ENV",
+    "GIT push -f",
     "cat Key.PEM",
     "touch CONFIG/new.YML",
     "rm -r config",
@@ -23,7 +24,9 @@ LINES = (
 def test_the_disk_decides(plugin):
     with tempfile.TemporaryDirectory(dir=os.environ.get("HOOKKIT_TEST_CASELESS")) as scratch:
         project = Path(scratch).resolve() / "project"
-        make(project, ".env", "Config/a.yml", ".git/HEAD")
+        make(project, ".env", "Config/a.yml", ".git/HEAD", "bin/git")
+        (project / "bin/git").chmod(0o755)
+        plugin.env["PATH"] += f":{project}/bin"
         expected = "deny" if (project / ".ENV").exists() else None
         plugin.rules(RULES).env["CLAUDE_PROJECT_DIR"] = str(project)
         for line in LINES:
