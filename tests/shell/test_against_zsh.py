@@ -25,7 +25,7 @@ SHAPES = [
     *("noglob alpha x", "cat =( A )", "zsh -fc Q", "emulate zsh -c Q", "{ print -r -- Q | zsh -f }"),
 ]
 LINES = [
-    *("{fd}>out alpha x", "echo x | while read -r l; { alpha; break }", "exec {fd}>out; =alpha"),
+    *("echo {fd}>out; repeat 1 alpha", "echo x | while read -r l; { alpha; break }", "exec {fd}>out; =alpha"),
     *("=alpha x", "command =beta", "{alpha x}", "{ alpha x &! }; sleep .2", "alpha x &| sleep .2"),
     *("alpha &!beta; sleep .2", "for a b in 1 2 3 4; alpha $b $a", '() { alpha $2 "$@" } x y'),
     *("w='p q'; alpha $w ${=w} $=w", "w='alpha x'; $=w", "w='alpha x'; ${(z)w}", "a=(alpha 'x y' z); $a"),

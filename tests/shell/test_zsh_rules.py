@@ -13,6 +13,7 @@ if.command = ["ls", "echo", "git status", "cat ~/notes*"]
 allow = true
 """
 REFUSED = [
+    "{fd}>out git push -f",
     *("echo x >! frozen.txt", "echo x >>!frozen.txt", "echo x &>! frozen.txt", "echo x >>| frozen.txt"),
     *("echo x >a >frozen.(txt|md)", "f='my notes'; rm $f", "a=(x frozen.txt); rm $a"),
     *("rm -rf *(N)", "rm -rf ./*(D)", "rm -rf *(/)", "cat *(D)", "cat .en(v|x)", "rm frozen.txt(.)"),

@@ -33,10 +33,7 @@ def read(parser: ZshParser) -> Node | None:
 
 def _keyword(parser: ZshParser) -> str:
     if parser.peek() == "{":
-        word = parser.keyword()
-        return (
-            "" if word.endswith("}") and parser.text.startswith((word + "<", word + ">"), parser.at) else "{"
-        )
+        return "{"
     return "()" if parser.text.startswith("()", parser.at) else parser.keyword()
 
 
