@@ -27,6 +27,7 @@ _TEXT = (
     "systemctl"
 )
 _NO_OPERANDS = "ssh gh wget make npm mvn xcodebuild"
+_GIT_SHOWING = "diff log show cat-file archive format-patch whatchanged diff-tree diff-index diff-files"
 _READING = "cat head tail less more bat ls tree wc diff cmp sort uniq cut stat file du cd pushd xxd od base64"
 
 FILES = {
@@ -99,12 +100,11 @@ FILES = {
     "kubectl": "none",
     "git": "none",
     "git add": "",
+    "git annotate": "",
     "git blame": "",
     "git clone": "skip=1 write",
     "git commit": "",
-    "git diff": "by=revisions",
-    "git log": "by=revisions",
-    "git show": "by=revisions",
+    **{f"git {name}": "by=revisions" for name in _GIT_SHOWING.split()},
     "git status": "",
     "git grep": _SEARCH,
     "git reset": "",

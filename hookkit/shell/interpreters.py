@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.shell.command import PROCESS_FILE, UNKNOWN, Command
+from hookkit.shell.programs import family
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def is_fed(command: Command) -> bool:
 
 def feed_substitutions(command: Command) -> None:
     """`ruby -e "$(a)"` counts as `a | ruby`."""
-    if any(code and code.strip() == UNKNOWN for code in _code(command.arguments)):
+    if family(command.name or "") in _CODE_FLAGS and UNKNOWN in _code(command.arguments):
         for source in command.sources:
             if not source.is_file:
                 source.readers = [Command(command.line, command.words[:1], command.cwd)]

@@ -74,6 +74,8 @@ class Shell:
     def __init__(self, line: Line, cwd: str) -> None:
         self.line = line
         self.variables = {"PWD": [cwd], "HOME": [line.home], "CLAUDE_PROJECT_DIR": [line.project]}
+        # Wherever these are, and whichever shell the first is, they run shell code.
+        self.variables |= {"SHELL": [UNKNOWN + "/sh"], "BASH": [UNKNOWN + "/bash"]}
         self.changes: list[tuple[str, list[str]]] = []
         self.functions: dict[str, Node] = {}
         self.uncalled: dict[int, tuple[Node, str]] = {}
@@ -189,11 +191,16 @@ class Shell:
         return command
 
     def connect(self, command: Command, start: int) -> None:
-        """The commands from `start` on read each `<(...)` of `command`."""
+        """The commands from `start` on read each `<(...)` of `command`, and may run a `$(...)` as code."""
         readers = self.line.commands[start:]
         for source in command.sources:
             if source.is_file:
                 source.readers, source.onward = readers + source.readers, command.pipe
+        if UNKNOWN in command.words:
+            from hookkit.shell import interpreters
+
+            for reader in readers:
+                interpreters.feed_substitutions(reader)
 
     def command(self, words: list[str]) -> Command:
         command = Command(self.line, words, self.cwd)

@@ -142,8 +142,10 @@ def _yq(command: Command, operands: list[str], writes: bool) -> Named:
 
 
 def _revisions(command: Command, operands: list[str], writes: bool) -> Named:
-    """`HEAD:.env` names `.env`."""
-    return [(word.partition(":")[2] or word, False) for word in operands]
+    from hookkit.shell import pathspecs
+
+    words = operands + command.arguments.given("-L")
+    return [(pathspecs.path_in_revision(word), False) for word in words]
 
 
 def _checkout(command: Command, operands: list[str], writes: bool) -> Named:

@@ -132,6 +132,10 @@ def _by_operands(command: Command) -> Named:
         from hookkit.shell.operand_readers import READERS
 
         named = READERS[row["by"]](command, operands, writes)
+    if command.name == "git" and any(word.startswith(":") for word, _ in named):
+        from hookkit.shell import pathspecs
+
+        named = [(pathspecs.path_of(word), writes) for word, writes in named]
     return [(word, False) for word, _ in named] if _holds(row, "not", command) else named
 
 

@@ -65,7 +65,7 @@ def matches(pattern: Pattern, command: Command) -> bool:
 
         if interpreters.code_flags(arguments.key):
             return interpreters.is_fed(command)
-    return _has_operands(operands, command)
+    return operands == (None,) or _has_operands(operands, command)
 
 
 def subcommands(pattern: Pattern) -> tuple[Wildcard, ...]:

@@ -44,7 +44,9 @@ def parse(text: str) -> Pattern:
             key = f"{key} {choices[0]}" if options.is_known(f"{key} {choices[0]}") else key
         elif operands[-1:] != [None]:
             operands.append(None)
-    return programs, tuple(flags), tuple(operands[:-1] if operands[-1:] == [None] else operands), leading
+    if len(operands) > 1 and operands[-1] is None:  # Alone, it tells `allow` that operands are meant.
+        operands.pop()
+    return programs, tuple(flags), tuple(operands), leading
 
 
 def _words(text: str) -> list[list[str]]:

@@ -76,7 +76,7 @@ def _reaches(
     if row and "all" in row:
         return False
     is_known = bool(options.grammar(key).get(name))
-    if value and not is_known and value.partition("://")[0].isalnum() and "://" in value:
+    if value and not is_known and _is_server(value):
         return True
     if len(name) > 2:
         return _name_reaches(name)
@@ -84,6 +84,11 @@ def _reaches(
         return False
     has_value = value is not None and not value.startswith("-")
     return name[1] in table.LETTERS or (has_value and name[1] in table.LETTERS_WITH_VALUE)
+
+
+def _is_server(value: str) -> bool:
+    scheme, is_url, _ = value.partition("://")
+    return bool(is_url) and scheme.isalnum() and scheme not in ("s3", "gs")  # These two name files.
 
 
 def _listed(key: str, row: dict[str, str]) -> Iterator[str]:

@@ -24,7 +24,7 @@ _GIT_DIFFS = "diff log show shortlog rev-list reflog whatchanged diff-tree diff-
 _GIT_REMOTES = "fetch pull push ls-remote"
 _FORMATS = "json*,yaml*,wide,name,text,table,tsv,none,go-template=*,custom-columns=*"
 _FORMAT = f"!-o={_FORMATS} !--output={_FORMATS}"
-_PACKAGES = "--call --node-options --git --cafile !--workspace"
+_PACKAGES = "--call --node-options --git --cafile !--workspace !--save !--save-dev !--save-exact"
 _ENGINE = "-H -c --tlscacert --tlscert --tlskey --connection"
 _COMPOSE = "-f --file"
 _COMPILER = "data -B -wrapper -specs -Xclang -Xlinker -MF"
@@ -36,7 +36,6 @@ REACH = {
     **{f"git {name}": "all --output --ext-diff --textconv !--text" for name in _GIT_DIFFS.split()},
     **{f"git {name}": "--repo !--set-upstream" for name in _GIT_REMOTES.split()},
     "git": "",
-    "git archive": "-o",
     "git cat-file": "all --textconv --filters",
     "git clone": "-c -u --template",
     "git config": "-f -e --file --edit --blob",
@@ -78,7 +77,7 @@ REACH = {
     "psql": "-c -f -h -p -d -L -U --file --dbname",
     "mysql": "-e -h -P -S -u --tee",
     "redis-cli": "-h -p -s -u --rdb",
-    "kubectl": f"-s -k --as --as-group --as-uid --raw --kuberc --kustomize {_FORMAT} !--filename",
+    "kubectl": f"-s -k --as --as-group --as-uid --raw --kuberc --kustomize {_FORMAT} !--filename !--prefix",
     "helm": f"--post-renderer {_FORMAT}",
     "aws": f"--ca-bundle {_FORMAT}",
     "az": _FORMAT,
@@ -103,6 +102,8 @@ REACH = {
     "gradlew": "-I -b -c -p -D -g",
     "go": "-w -overlay -ldflags -gcflags -trace -toolexec",
     "cargo": "-Z !--profile !--bin !--workspace",
+    "swift": "-Xswiftc -Xcc !--configuration",
+    "xcodebuild": "!-configuration !-destination",
     "gcc": _COMPILER,
     "g++": _COMPILER,
     "cc": _COMPILER,
@@ -117,7 +118,7 @@ REACH = {
     "uvx": "-i -f -w --with --with-editable --with-requirements --from --find-links",
     "pytest": (
         "data -c -o -p !-p=no:* --basetemp --debug --pastebin --pdbcls --html --tx !--co !--import-mode "
-        "!--cov-report=term,term-missing* !--setup-show"
+        "!--cov-report=term,term-missing* !--setup-show !--cache-clear"
     ),
     "mypy": "data -c",
     "pyright": "data -p",
@@ -165,7 +166,7 @@ HARMLESS_FIRST = ("no", "skip", "disable", "without", "show", "list", "exclude",
 HARMLESS_LAST = ("format", "level", "style", "timeout", "version", "width", "pattern", "patterns")
 HARMLESS_NAMES = "global outputonfailure description files"
 # Words in their own right, and not one of the above cut short.
-WHOLE_WORDS = "run help link page wrap back end use add default work make over just to compile"
+WHOLE_WORDS = "run help link page wrap back end use add default work make over just to compile ext"
 # For a program with no row: the letters that reach by custom, and those that do so with a value.
 LETTERS = "oOwi"
 LETTERS_WITH_VALUE = "cCefH"

@@ -131,6 +131,8 @@ def test_approve_commands_that_only_read(plugin):
     assert plugin.bash("kubectl --namespace=web describe pod api").decision == "allow"
     for line in ("kubectl -n web delete pod api", "kubectl get pods,secrets", "kubectl get pods > pods"):
         assert plugin.bash(line).silent, line
+    for flag in ("--kubeconfig ./x", "--server https://x", "--profile-output=x"):
+        assert plugin.bash(f"kubectl -n web get pods {flag}").silent, flag
 
 
 def test_approve_a_plugins_own_skills_and_scripts(plugin):
@@ -138,6 +140,7 @@ def test_approve_a_plugins_own_skills_and_scripts(plugin):
     assert plugin.tool("Skill", {"skill": "my-plugin-2:release"}).silent
     script = plugin.write("skills/release/scripts/tag.sh", "")
     assert plugin.bash(f"{script} 1.2").decision == "allow"
+    assert plugin.bash(f"{script} 1.2 --output notes.md").decision == "allow"
     outside = f"{script.parent}/../../../../other.sh"
     for line in (f"{script} && make", f"sudo {script}", f"{script} $(make)", f"{script} > x", outside):
         assert plugin.bash(line).silent, line

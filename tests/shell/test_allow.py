@@ -116,6 +116,8 @@ def test_a_flag_that_reaches_further_is_not(pattern, line):
         ("make -n", "make -n", "make -n install"),
         ("tool -v", "tool -v -q", "tool deploy -v"),
         ("tool -v", "tool -v", "tool -v deploy"),
+        ("tool -v **", "tool -v deploy", "tool deploy"),
+        ("bash -n **", "bash -n a.sh", "bash a.sh -n"),
         ("* --help", "tool --help", "rm -r x --help"),
         ("ls -la", "ls -la src docs", "ls src"),
         ("pytest -x", "pytest -x tests/a.py", "pytest -x -c a"),
