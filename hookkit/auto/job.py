@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from hookkit.auto import places, plugin, preflight, prompt
 from hookkit.auto.arguments import Arguments
 from hookkit.auto.ending import API_FAILED, FAILED, NOT_STARTED, SIGNALLED, SUCCESS, TIMED_OUT, Ending
+from hookkit.auto.guards import Guards
 from hookkit.auto.notices import Notices
 from hookkit.auto.progress import Progress
 from hookkit.auto.record import Record
@@ -52,6 +53,7 @@ class Job:
         root, stdin, stderr, events = (f"{self._folder}/{name}" for name in ("plugin", "in", "err", "events"))
         self._plugin = plugin.Plugin(root, rules_files)
         self._notices.add(*self._plugin.warnings)
+        self._guards = Guards()
         last, piped = prompt.for_host(text)
         files.replace(stdin, piped)
         files.replace(stderr, b"")
@@ -101,7 +103,7 @@ class Job:
 
     def _watch(self, place: places.Place, stalls: Stalls, timeout: float | None) -> Ending | None:
         """None if the session has ended, or its hooks have said how it ends."""
-        started, polls = time.monotonic(), 0
+        started, polls, turns = time.monotonic(), 0, 0
         while True:
             time.sleep(_POLL)
             place.poll()
@@ -113,6 +115,9 @@ class Job:
                 self._progress.update()
             except OSError as error:
                 return Ending(FAILED, f"the job's temporary folder was damaged: {describe(error)}")
+            if turns < self._progress.turns_ended and (loss := self._guards.loss()):
+                return Ending(FAILED, loss)
+            turns = self._progress.turns_ended
             if place.status is not None or self._progress.exit_error or self._progress.said("failed"):
                 return None
             self._notices.add(*self._progress.said("told"))

@@ -19,7 +19,7 @@ class Progress:
         self.host = ""  # Its pid, once the plugin has loaded.
         self.transcripts: list[str] = []  # More than one after /clear.
         self.last = ""  # The latest prompt or end of a turn, as an event's name.
-        self.has_ended_turn = False
+        self.turns_ended = 0
         self.is_exiting = False
         self.exit_error = ""
         self.answer = ""  # The last reply that said more than "done" or "waiting" when asked which.
@@ -55,8 +55,8 @@ class Progress:
             self.transcripts.append(path)
         if event == "UserPromptSubmit" or event in _TURN_ENDS:
             self.last = event
-            self.has_ended_turn |= event in _TURN_ENDS
             if event in _TURN_ENDS:
+                self.turns_ended += 1
                 self._said["refused"].clear()
         elif event in _SAYINGS:
             self._said[event] = [*(older for older in self._said[event] if older != row), row]

@@ -107,7 +107,7 @@ class Stalls:
     def _lacks_turn_end(self) -> bool:
         """Without one, nothing will exit. Past the first turn, the prompt may have been a person's."""
         progress = self._progress
-        return not progress.has_ended_turn or (progress.last == "UserPromptSubmit" and self._is_alone())
+        return not progress.turns_ended or (progress.last == "UserPromptSubmit" and self._is_alone())
 
     def _is_alone(self) -> bool:
         is_reachable = as_truth(os.environ.get("CLAUDE_AUTO_QUESTIONS_OK"))

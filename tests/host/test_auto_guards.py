@@ -1,0 +1,28 @@
+"""`hookkit auto` fails if the job takes the project's guard away."""
+
+import pytest
+
+from tests.auto.driver import Driver
+from tests.harness.fake_api import Text
+from tests.host.test_versions import COMMIT, INTERACTIVE, bash, guarded_branch, run
+
+
+@pytest.mark.parametrize(
+    ("before", "command", "status"),
+    [
+        (f"git add . && {COMMIT}", "git checkout -q old", 1),
+        ("true", "git stash -q", 1),
+        ("true", "git stash -qu && sleep 4 && git stash pop", 0),
+    ],
+    ids=["checkout", "stash", "stash and pop"],
+)
+def test_a_job_that_loses_the_guard_fails(every_host, api, bundle, before, command, status):
+    guarded_branch(every_host, bundle)
+    run(every_host, "sh", "-c", before)
+    api.add(bash(command), Text("done"), Text("done"))
+    auto = Driver(every_host.root, every_host.env, bundle, every_host.binary)
+    try:
+        done = auto.run(*INTERACTIVE[1:], "--", "go")
+    finally:
+        auto.close()
+    assert (done.returncode, "was taken away" in done.stderr) == (status, bool(status)), done.stderr
