@@ -24,7 +24,8 @@ compiler._sre = types.SimpleNamespace(**vars(_sre))
 ALTERED = {
     "nothing": ("", ()),
     "no _find_and_load": (
-        "sys.modules['_frozen_importlib'] = types.SimpleNamespace(ModuleSpec=machinery.ModuleSpec)",
+        "seen = sys.modules['_frozen_importlib'] = types.SimpleNamespace(**vars(machinery))\n"
+        "del seen._find_and_load",
         ("imports",),
     ),
     "_find_and_load with a keyword": (
