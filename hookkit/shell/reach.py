@@ -78,7 +78,7 @@ def _reaches(
     is_known = bool(options.grammar(key).get(name))
     if value and not is_known and _is_server(value):
         return True
-    if len(name) > 2:
+    if len(name) != 2:
         return _name_reaches(name)
     if row is not None:
         return False

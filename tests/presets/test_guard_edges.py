@@ -123,3 +123,12 @@ def test_an_example_replaces_no_secret_of_any_kind(plugin):
 @pytest.mark.parametrize("line", PASSED)
 def test_lets_through(guard, line):
     assert guard.fired(line) == []
+
+
+def test_through_the_bundle(plugin):
+    plugin.rules(INCLUDE)
+    for lines in REFUSED.values():
+        for line in (lines[0], lines[-1]):
+            assert plugin.bash(line).decision == "deny", line
+    for line in PASSED[::4]:
+        assert plugin.bash(line).silent, line
