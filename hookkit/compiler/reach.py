@@ -105,7 +105,7 @@ def upkeep_by_event(rules: Sequence[Rule]) -> dict[str, Data]:
                     # The turn may go on through another plugin, and then end again either way.
                     for ending in ("Stop", "StopFailure") if types else (event,):
                         of(ending)["cancels"] = "turn-end"
-            if types and EVENTS[event].has("loops"):
+            if EVENTS[event].has("loops") and (types or any(block["loops"] for block in blocks)):
                 of(event)
             for later in _carriers(event, actions, blocks):
                 of(later)  # Opening the state there shows the text.

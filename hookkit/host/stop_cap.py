@@ -43,7 +43,8 @@ def _read_on(path: str, offset: int, replies: set[str]) -> int:
             if not finished:
                 break
             offset, kind = end, rows.kind(head)
-            if kind == b"tool_result":
+            # The call may be on disk before its result is.
+            if kind == b"tool_result" or (kind == b"assistant" and b'"tool_use"' in head):
                 heads.clear()
                 replies.clear()
             elif kind == b"assistant":

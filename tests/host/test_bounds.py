@@ -94,6 +94,20 @@ def test_max_holds_as_far_as_the_host_lets_it(ui, api, host, cap, script, count)
     assert (host.project / "exhausted").read_text() == f"{count}\n"
 
 
+def test_the_hosts_cap_exhausts_a_rule_with_its_own_reset(ui, host):
+    ui.rules(TEN + NOTED + "reset = []")
+    host.run(*ui.plugin_options(), *PRINT)
+    assert (host.project / "exhausted").read_text() == "9\n"
+
+
+def test_the_hosts_cap_holds_for_a_subagent_too(ui, api, host):
+    task = {"description": "look", "prompt": "look", "subagent_type": "general-purpose"}
+    api.add(ToolUse("Agent", {**task, "run_in_background": False}))
+    ui.rules(TEN.replace("Stop", "SubagentStop") + NOTED)
+    host.run(*ui.plugin_options(), *PRINT)
+    assert (host.project / "exhausted").read_text() == "9\n"
+
+
 def test_a_done_with_more_to_it_leaves_the_build_running(ui, api):
     hedged = Text("Done. The build is still running, so I'll wait for it.")
     api.add(ui.gated_task(), Text("Started."), hedged, Text("waiting"), Text("The build passed."))
@@ -131,6 +145,15 @@ def test_a_slow_run_at_the_end_finishes_with_what_follows(ui, host, zipped, inte
     assert wait_until((host.project / "done").exists)
     assert (host.project / "copied").read_text() == "kept kept "
     assert wait_until(lambda: not list(host.root.glob(".local/state/hookkit/rules/*/copies/*")))
+
+
+def test_what_follows_a_background_run_outlives_a_zipped_plugin(ui, host):
+    root = ui.rules(SLOW_END.replace("passed.run", "background = true\npassed.run"))
+    (root / "note").write_text("kept ")
+    ui.plugins = [shutil.make_archive(root, "zip", root)]
+    host.run(*ui.plugin_options(), *PRINT)
+    copied = host.project / "copied"
+    assert wait_until(lambda: copied.exists() and copied.read_text() == "kept kept ")
 
 
 def test_a_slow_run_at_the_end_of_a_job_finishes(job, host):
