@@ -39,10 +39,11 @@ def fields_for(text: str, rule: Rule) -> Data:
     tested = [clause.name for clause in sorted(rule.clauses, key=lambda clause: not clause.required)]
     tools = tools_of(rule, rule.events[0])
     only_shells = bool(tools) and set(SHELLS).issuperset(map(str, tools or ()))
+    has_mention = re.search(r"(?:^|\s)@\S", text) and not looks_like_a_command(text)
+    if "path" in tested and "UserPromptSubmit" in rule.events and has_mention:
+        return {"prompt": text}
     if not {"command", "piped_to", "tool_input.command"}.isdisjoint(tested):
         return {"command": text}
-    if "path" in tested and "UserPromptSubmit" in rule.events and re.search(r"(?:^|\s)@\S", text):
-        return {"prompt": text}
     if "path" in tested or "writes" in tested:
         any_shell = tools is not None and not tools.isdisjoint(SHELLS)
         is_line = only_shells or (any_shell and " " in text and looks_like_a_command(text))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.engine.outcome import Firing, Job
-from hookkit.engine.templates import render_path, render_text, render_value
+from hookkit.engine.templates import render_path, render_reason, render_text, render_value
 from hookkit.engine.values import as_text, elements
 
 TYPE_CHECKING = False
@@ -81,7 +81,8 @@ def _say(act: Act, channel: str, text: Any) -> None:
     said = False
     try:
         for view in first_views.values():
-            if (words := render_text(text, view)).strip():
+            words = render_reason(text, view) if channel in ("deny", "ask") else render_text(text, view)
+            if words.strip():
                 act.outcome.say(channel, words)
                 said = True
     finally:  # A refusal stands even if its reason cannot be read.
@@ -151,7 +152,7 @@ def _without_repeats(values: list[object]) -> list[object]:
 def _log(act: Act, _: str, log: Data) -> None:
     for view in act.each_path() if log["per_path"] else act.views[:1]:
         line = as_text(render_value(log["line"], view))
-        act.outcome.log(render_path(log["file"], view, view.call.project), _escaped(line))
+        act.outcome.log(render_path(log["file"], view, view.call.own_project), _escaped(line))
 
 
 def _escaped(line: str) -> str:

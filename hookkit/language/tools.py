@@ -16,7 +16,7 @@ MCP_PREFIX = "mcp__"
 TOOLS_OF = {
     "command": SHELLS,
     "piped_to": SHELLS,
-    "path": (*SHELLS, *WRITERS, *READERS),
-    "writes": (*SHELLS, *WRITERS),
+    "path": (*SHELLS, *WRITERS, *READERS, MCP_PREFIX + "*"),
+    "writes": (*SHELLS, *WRITERS, MCP_PREFIX + "*"),
     "content": tuple(WRITERS),
 }

@@ -21,7 +21,10 @@ def reached(command: Command, written: list[str]) -> list[Folder | Listing]:
     """`written` are the paths that it names and changes."""
     whole = bool(command.name and written and operands.has_setting(command, "whole"))
     found: list[Folder | Listing] = [*_huge_globs(command, whole)]
-    pairs = [(path, path) for path in written if whole and _is_taken_as_folder(command, path)]
+    huge = operands.huge_globs(command)
+    searched = {path for word, folder, _ in huge for path in places.matching(folder, word)}
+    taken = [path for path in written if whole and path not in searched]
+    pairs = [(path, path) for path in taken if _is_taken_as_folder(command, path)]
     if command.name and written and operands.has_setting(command, "carries"):
         from hookkit.shell.operand_readers import carried
 

@@ -39,7 +39,7 @@ class Folder:
     def matching(self, pattern: PathPattern, project_of: ProjectOf, home: str) -> list[str]:
         """Nothing if the folder itself matches."""
         found = []
-        for target in links.spellings(letter_case.on_disk(self.target)):
+        for target in links.spellings(self.target):
             project = project_of(target)
             if patterns.matches(pattern, target, project, home):
                 continue
@@ -55,8 +55,8 @@ class Folder:
     def _candidates(self, pattern: PathPattern, target: str, project: str, home: str) -> Iterable[str]:
         """Paths from the folder, among which are all that match."""
         start, rest = patterns.start(pattern, project, home) if pattern[0] else (target, pattern[1])
-        down = patterns.below(start, target)
-        if down is None and patterns.below(target, start) is None:
+        down = _below(start, target)
+        if down is None and _below(target, start) is None:
             return ()
         if rest == pattern[1] and (not pattern[0] or None in rest):
             return self._all().holding(pattern)
@@ -118,6 +118,17 @@ class Listing:
             for path in likely
             if patterns.matches_on_disk(pattern, path, project_of(paths.parent(path)), home)
         ]
+
+
+def _below(path: str, folder: str) -> list[str] | None:
+    """In any letter case. The disk has its say once a file is found."""
+    names = patterns.below(path, folder)
+    if (
+        names is None
+        and (folded := patterns.below(letter_case.fold(path), letter_case.fold(folder))) is not None
+    ):
+        return path.split("/")[path.count("/") + 1 - len(folded) :]
+    return names
 
 
 def _walk(folder: str, prefix: str) -> Iterator[str]:

@@ -20,12 +20,18 @@ def is_ignored(path: str) -> bool:
     """Asks the nearest folder above `path` for one of its entries in another case. Writes nothing."""
     while path not in ("/", "."):
         path = paths.parent(path)
-        names = _names(path)
-        for name in names:
-            other = name.swapcase()
-            if name.isascii() and other != name and files.exists(f"{path}/{name}"):
-                return other not in names and files.exists(f"{path}/{other}")
+        try:
+            with posix.scandir(path) as entries:
+                name = next((entry.name for entry in entries if _can_tell(entry.name, entry.path)), None)
+        except (OSError, ValueError):
+            continue
+        if name:
+            return files.exists(f"{path}/{name.swapcase()}") and name.swapcase() not in _names(path)
     return False
+
+
+def _can_tell(name: str, path: str) -> bool:
+    return name.isascii() and name.swapcase() != name and files.exists(path)
 
 
 def on_disk(path: str) -> str:

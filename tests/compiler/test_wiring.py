@@ -28,7 +28,7 @@ def matchers(rules):
         ("if.tool = { regex = 'x' }", None),
         ('unless.tool = "Read"', None),
         ('if.content = "*x*"', "Edit|NotebookEdit|Write"),
-        ('if.writes = "x"\nif.tool = "*Edit"', "Edit|NotebookEdit"),
+        ('if.writes = "x"\nif.tool = "*Edit"', "^(?:.*Edit|Edit|NotebookEdit|mcp__.*)$"),
         ("if.path = false", None),
     ],
 )
