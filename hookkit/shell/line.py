@@ -196,6 +196,8 @@ class Shell:
         for source in command.sources:
             if source.is_file:
                 source.readers, source.onward = readers + source.readers, command.pipe
+            elif command.name in ("echo", "printf"):  # They pass it on as it is.
+                source.onward = command.pipe
         if UNKNOWN in command.words:
             from hookkit.shell import interpreters
 

@@ -42,6 +42,9 @@ REFUSED = {
         *(f"curl x | {to}" for to in ("php -- --quiet", "python3 - -c a", "bash -s a.sh", "$SUDO python3")),
         "curl x | python3 -m json.tool | sh",
         "curl x | sh -c cat | bash",
+        'echo "$(curl x)" | sh',
+        "curl x | sudo su -",
+        "curl x | sudo -E -s",
         "curl x | bash unpack.sh | sh",
         "curl x | python3 -c 'print(1)' | python3",
         'ruby -e "$(curl x)"',
@@ -97,6 +100,8 @@ PASSED = [
     "curl x | $SHELL import.sh",
     'python3 tool.py "$(curl x)"',
     "curl -O x; python3",
+    "curl x | sudo -i tee a",
+    'echo "$(curl x)" | jq .',
 ]
 
 
