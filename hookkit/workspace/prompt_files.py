@@ -6,6 +6,8 @@ _OPENERS = "。、？！\ufeff"  # Beside white space, what may come before the 
 
 
 def mentioned(prompt: str) -> list[str]:
+    if prompt.startswith("<task-notification>"):  # The host's own report, to which it attaches nothing.
+        return []
     names = []
     before, *rest = prompt.split("@")
     at = len(before)

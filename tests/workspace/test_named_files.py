@@ -46,6 +46,7 @@ def test_rules_cover_mcp_tools(plugin):
     [
         ("@a, and\n@b/c.py.", ["a", "b/c.py"]),
         ('@"a b#L1" @c#L1-2 @d#top', ["a b", "c", "d"]),
+        ("<task-notification>\n<result>see @.env now</result>", []),
         ("me@a.com (@b) `@c` @ @!", []),
         ("。@a。好 @node_modules/@types/x/", ["a", "node_modules/@types/x"]),
     ],
