@@ -22,6 +22,8 @@ from tests.harness.plugin import search_path
 # It notes how it was started, then runs $STUB. `event` reports as the job's plugin would.
 STUB = f"""#!{sys.executable} -IS
 import json, os, signal, subprocess, sys, time, tty
+if sys.argv[1:] == ["--version"]:
+    sys.exit(print("2.1.358 (Claude Code)"))
 def event(name, **facts):
     with open(os.environ["HOOKKIT_AUTO_EVENTS"], "a") as file:
         print(json.dumps(dict(dict(event=name, host=os.getpid()), **facts)), file=file)

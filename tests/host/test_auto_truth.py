@@ -8,11 +8,14 @@ import pytest
 
 from tests.auto.driver import Driver
 from tests.harness.fake_api import HttpError, Text, ToolUse
-from tests.harness.host import write_plugin
+from tests.harness.host import NEWEST, write_plugin
 from tests.host.test_auto import change_config, rules
 
 BASH = ("--permission-mode", "default", "--allowedTools", "Bash")
 NO_TOUCH = '[[rule]]\non = "PreToolUse"\nif.command = "touch"\ndeny = "No."\n'
+SUPPORTED_HOSTS = pytest.mark.parametrize(
+    "host_version", [*(pytest.param(old, marks=pytest.mark.slow) for old in ("2.1.235", "2.1.331")), NEWEST]
+)
 
 
 @pytest.fixture
@@ -139,7 +142,7 @@ def test_a_change_to_the_jobs_own_copy_ends_it(auto, api):
     assert (done.returncode, "copy of its rules was changed" in done.stderr) == (1, True)
 
 
-@pytest.mark.usefixtures("every_host")
+@SUPPORTED_HOSTS
 def test_a_new_folder_is_trusted_and_guarded_from_the_first_call(auto, api, host):
     change_config(host, projects={})
     api.add(bash("touch ~/made"), Text("Refused."))
@@ -169,7 +172,15 @@ def test_hooks_that_are_disabled_out_of_sight(auto, host):
     assert (done.returncode, "did not run hookkit's plugin" in done.stderr) == (4, True)
 
 
-@pytest.mark.usefixtures("every_host")
+@pytest.mark.slow
+@pytest.mark.parametrize("host_version", ["2.1.128"])
+def test_a_host_that_is_too_old_is_not_started(auto, api):
+    done = auto.run("Go")
+    assert (done.returncode, api.requests) == (4, [])
+    assert "needs Claude Code 2.1.235 or later, not 2.1.128" in done.stderr
+
+
+@SUPPORTED_HOSTS
 def test_a_refused_prompt_fails_with_the_reason(auto, api):
     reason = "Not today. " * 100 + "Ask tomorrow."
     done = auto.run(*rules(auto, f'[[rule]]\nid = "no"\non = "UserPromptSubmit"\ndeny = "{reason}"'), "Go")
@@ -183,6 +194,14 @@ def installed(auto, text):
     (root / "rules.toml").write_text(text)
     assert auto.finish(auto.spawn([auto.bin / "hookkit", "sync", root])).returncode == 0
     return ("--plugin-dir", root)
+
+
+@SUPPORTED_HOSTS
+def test_another_plugin_guards_and_checks_the_job(auto, api):
+    api.add(bash("touch ~/made"))
+    done = auto.run(*installed(auto, f'{NO_TOUCH}{TESTS}failed.deny = "Mend them."'), *BASH, "Go")
+    assert (done.returncode, (auto.root / "made").exists()) == (1, False), done
+    assert done.stderr.endswith("said:\n  run 4\n")
 
 
 PAUSE = bash("mkdir ~/paused; while test -d ~/paused; do sleep 0.1; done")
@@ -240,3 +259,19 @@ def test_a_usage_limit_says_until_when_and_keeps_to_the_timeout(auto, api):
     done = auto.run("--timeout", "20s", "Go", env=SUBSCRIBER)
     assert (done.returncode, len(api.main)) == (124, 1)
     assert re.search(r"Waiting: Claude Code continues at \d", done.stderr)
+
+
+def test_a_usage_limit_that_the_host_will_not_outwait(auto, api):
+    api.add(*[usage_limit(3 * 86400)] * 9)
+    done = auto.run("--timeout", "60s", "Go", env=SUBSCRIBER)
+    assert (done.returncode, "hit your limit" in done.stderr) == (3, True), done
+
+
+def test_what_is_told_waits_until_the_pane_is_free(auto, api):
+    _, path = rules(auto, '[[rule]]\non = "SessionStart"\ntell = "Hello."')
+    api.add(PAUSE)
+    auto.in_pane(f"hookkit auto --rules {path} {' '.join(BASH)} Go 2>&1 | tee ~/out")
+    auto.until((auto.root / "paused").exists)
+    assert auto.text("out") == ""
+    (auto.root / "paused").rmdir()
+    assert (auto.pane_status(), "hookkit: Hello." in auto.text("out")) == (0, True)
