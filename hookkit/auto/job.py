@@ -121,7 +121,8 @@ class Job:
             if place.status is not None or self._progress.exit_error or self._progress.said("failed"):
                 return None
             self._notices.add(*self._progress.said("told"))
-            self._notices.print_new()
+            if isinstance(place, places.PrivateServer):  # Even a pipe may lead to the caller's pane.
+                self._notices.print_new()
             if timeout and time.monotonic() - started > timeout:
                 return Ending(TIMED_OUT, f"timed out after {timeout:g} s")
             polls += 1

@@ -22,10 +22,10 @@ class Notices:
         for text in texts:
             self._is_printed.setdefault(printable(text).removeprefix("hookkit: "), False)
 
-    def print_new(self) -> None:
-        """They are held back while a session has the terminal that stderr would go to."""
+    def print_new(self, is_last_chance: bool = False) -> None:
+        """They are held back while another job's session has the terminal."""
         new = [text for text, is_printed in self._is_printed.items() if not is_printed]
-        if new and (not sys.stderr.isatty() or places.wait_for_terminal(block=False)):
+        if new and places.wait_for_terminal(block=is_last_chance):
             self._is_printed.update(dict.fromkeys(new, True))
             with contextlib.suppress(OSError):  # After a hang-up there is no terminal.
                 print("\n".join(f"hookkit: {text}" for text in new), file=sys.stderr, flush=True)

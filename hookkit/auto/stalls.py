@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from hookkit.auto.ending import FAILED, NOT_STARTED, Ending
+from hookkit.auto.ending import API_FAILED, FAILED, NOT_STARTED, Ending
 from hookkit.auto.places import Place
 from hookkit.auto.progress import Progress
 from hookkit.engine.values import as_truth
@@ -71,6 +71,8 @@ class Stalls:
             return self._after(_NO_TURN, FAILED, "the prompt did not lead to a finished turn")
         if status.is_idle and progress.last == "Interrupt" and self._is_alone():
             return self._after(_NO_TURN, FAILED, "the turn was interrupted, and nobody is attached")
+        if status.has_dialog and progress.last == "StopFailure" and self._is_alone():
+            return self._after(_NO_TURN, API_FAILED, "after an API error, Claude Code waits for a person")
         if status.has_dialog and self._is_alone():
             return self._after(_UNANSWERED, FAILED, "a dialog is open, and nobody is here to answer it")
         self._held(None)

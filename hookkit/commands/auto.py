@@ -38,7 +38,7 @@ def main(argv: list[str]) -> int:
     notices = Notices()
     ending, record, is_logged = _perform(arguments, options, notices)
     places.wait_for_terminal()
-    notices.print_new()
+    notices.print_new(is_last_chance=True)
     try:
         if options.output_format == "json":
             report.result(ending, record, time.monotonic() - started)

@@ -31,6 +31,11 @@ def relay(outcome: Outcome, is_reply: bool) -> None:
             _send(event, session=session, text=text)
 
 
+def tell(text: str) -> None:
+    """For a call that has no outcome to relay."""
+    _send("told", text=text)
+
+
 def _unmet(outcome: Outcome) -> list[str]:
     from hookkit.engine import checks
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.effects import journal
+from hookkit.effects import journal, supervisor
 from hookkit.engine.call import Call
 from hookkit.engine.outcome import Outcome, discreet
 from hookkit.engine.reply import answer
@@ -49,6 +49,7 @@ def call_failed(event: str, rules_file: str, guarded: bool, error: Exception) ->
     text = lead + describe(error)
     outcome = Outcome(Call(event, {"cwd": "/"}, rules_file))
     journal.note(outcome.call, "", error=lead + discreet(error))
+    supervisor.tell(f"{event}: {text}")
     if not (guarded and EVENTS[event].has("gate")):
         return 1, "", f"hookkit: {text}"
     outcome.say("deny", f"hookkit: {text}")

@@ -35,6 +35,8 @@ _PLUGIN_FAILED = re.compile(
     r"(?:inline\[\d+\]|@inline) - error type: (?:path-not-found|generic-error|hook-load-failed)\n"
     r"(?s:.*?)Plugin loading errors: (.*)\n"
 )
+_HOOKS_FAILED = re.compile(r"\[ERROR\] Failed to load hooks (.*)")
+_NEWER_EVENT = re.compile(r"from \./hooks/hookkit\.\w+\.json ")  # An older host is meant to drop that file.
 
 # `accept` is the label of the choice that agrees, where a key press is all that it takes.
 Dialog = namedtuple("Dialog", "name sign accept")
@@ -156,9 +158,15 @@ def look(pane: tmux.Pane) -> Screen:
 def plugin_failure(debug_file: str) -> str:
     """Why a plugin from the command line did not load. The host says so nowhere but in its debug log."""
     try:
-        found = _PLUGIN_FAILED.search(files.read(debug_file, 1 << 20).decode("utf-8", "replace"))
+        log = files.read(debug_file, 1 << 20).decode("utf-8", "replace")
     except OSError:
         return ""
+    unloaded = _HOOKS_FAILED.findall(log)
+    if any(map(_NEWER_EVENT.match, unloaded)):
+        if faults := [f"the hooks {cause}" for cause in unloaded if not _NEWER_EVENT.match(cause)]:
+            return faults[0]
+        log = log.replace("hook-load-failed", "")
+    found = _PLUGIN_FAILED.search(log)
     return found[1] if found else ""
 
 

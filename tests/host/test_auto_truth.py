@@ -204,6 +204,16 @@ def test_another_plugin_guards_and_checks_the_job(auto, api):
     assert done.stderr.endswith("said:\n  run 4\n")
 
 
+@SUPPORTED_HOSTS
+@pytest.mark.parametrize("fault", ["missing", "hooks/hooks.json"])
+def test_a_plugin_that_does_not_load_is_found_on_each_host(auto, api, fault):
+    api.add(Text("Unguarded.", delay=60))
+    if fault != "missing":
+        write_plugin(auto.root / "guard", {}, {fault: "{"})
+    done = auto.run("--plugin-dir", auto.root / "guard", "Go")
+    assert (done.returncode, "hookkit: a plugin did not load" in done.stderr) == (4, True)
+
+
 PAUSE = bash("mkdir ~/paused; while test -d ~/paused; do sleep 0.1; done")
 
 
