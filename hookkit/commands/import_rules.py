@@ -17,6 +17,7 @@ from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError, describe
 from hookkit.lean.terminal import one_line
 from hookkit.plugin import disk, hookify, loading, site, toml_text
+from hookkit.plugin.hookify_file import HookifyFile
 
 _PATTERN = "hookify.*.local.md"
 _EPILOG = "A rule that is already there is left alone. Exits with 1 if one could not be carried over."
@@ -27,8 +28,8 @@ class Imported:
 
     def __init__(self, path: str, taken: set[str]) -> None:
         with open(path, encoding="utf-8-sig") as file:
-            front, message = hookify.parse(file.read())
-        translation = hookify.Translation(front, message)
+            source = HookifyFile(file.read())
+        front, translation = source.front, hookify.Translation(source)
         stem = os.path.basename(path).removeprefix("hookify.").removesuffix(".local.md")
         self.id = "hookify/" + re.sub(r"[^\w.-]+", "-", front.get("name") or stem)
         while self.id in taken:
@@ -37,7 +38,10 @@ class Imported:
         self.text = toml_text.rule({"id": self.id, **translation.table})
         _require_loading(self.text)
         self.table = tomli.loads(self.text)["rule"][0]
-        if front.get("enabled", "").lower() == "false":
+        enabled = front.get("enabled", "true").lower()
+        if enabled not in ("true", "false", ""):
+            self.notes.append("it is on, as it was in hookify, where only `enabled: false` turns a rule off")
+        elif enabled != "true":
             self.text = re.sub("(?m)^(?=.|\n)", "# ", self.text)
             self.notes.append("it is disabled, so it is commented out")
 
@@ -77,7 +81,7 @@ def _translated(paths: list[str]) -> Iterator[Imported]:
             cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else describe(error)
             print(one_line(f"{disk.shown(path)}: not carried over: {cause}"), file=sys.stderr)
             continue
-        for note in rule.notes:
+        for note in dict.fromkeys(rule.notes):
             print(one_line(f"{disk.shown(path)}: note: {note}"), file=sys.stderr)
         taken.add(rule.id)
         yield rule

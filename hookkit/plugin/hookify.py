@@ -1,68 +1,43 @@
-"""Reads one of hookify's Markdown rules, and words it as a hookkit rule."""
+"""Words one of hookify's rules as a hookkit rule."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from hookkit.errors import HookkitError
+from hookkit.language.tool_inputs import INPUT_FIELDS
+from hookkit.language.tools import SHELLS
+from hookkit.plugin.hookify_file import HookifyFile
 
 Data = dict[str, Any]
 
-_KEYS = ("name", "enabled", "event", "pattern", "conditions", "action", "tool_matcher", "field")
 # Each event's hook, its tools, and the field that a bare `pattern` tests.
 _EVENTS = {
-    "bash": ("PreToolUse", "Bash", "command"),
+    "bash": ("PreToolUse", "|".join(SHELLS), "command"),
     "file": ("PreToolUse", "Edit|Write", "new_text"),
     "prompt": ("UserPromptSubmit", "", "user_prompt"),
     "stop": ("Stop", "", ""),
     "all": ("PreToolUse", "", "content"),
 }
+_HIDDEN_TOOLS = {"bash": {"Edit", "Write"}, "file": {"Bash"}}
 _CONTENT = ("content", "new_text", "new_string")
 _NEVER_MISSING = (("file", "tool_input.old_string"), ("prompt", "prompt"))  # To hookify, at worst empty.
 _LITERALS = {"contains": "{}", "equals": r"\A{}\Z", "starts_with": r"\A{}", "ends_with": r"{}\Z"}
 
 
-def parse(text: str) -> tuple[Data, str]:
-    """The front matter and the message. hookify reads plain `key: value` lines and knows no escapes."""
-    found = re.match(r"(?s)\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", text, re.MULTILINE)
-    if not found:
-        raise HookkitError("it has no front matter between two `---` lines")
-    conditions: list[Data] = []
-    front: Data = {}
-    for line in found[1].split("\n"):
-        entry = line.strip()
-        if not entry or entry.startswith("#"):
-            continue
-        if entry.startswith("-") and "conditions" in front:
-            pairs = re.split(r",\s*(?=(?:field|operator|pattern)\s*:)", entry[1:])
-            conditions.append(dict(_pair(pair) for pair in pairs if pair))
-        else:
-            (conditions[-1] if line[0].isspace() and conditions else front).update([_pair(entry)])
-    if front.get("conditions", "") not in ("", "[]"):
-        raise HookkitError("`conditions` must have each entry on a line of its own")
-    return {**front, "conditions": conditions}, found[2].strip()
-
-
-def _pair(entry: str) -> tuple[str, str]:
-    key, colon, value = (part.strip() for part in entry.partition(":"))
-    if not colon or re.fullmatch("[|>][+-]?", value):
-        raise HookkitError(f"`{entry}` is not a one-line `key: value`")
-    return key, (value if key == "pattern" else re.sub(r"\s+#.*", "", value)).strip('"').strip("'")
-
-
 class Translation:
     """`table` has the rule's dotted keys, and `notes` how it differs. Raises if it cannot be carried over."""
 
-    def __init__(self, front: Data, message: str) -> None:
-        self.notes = [
-            f"`{key}` means nothing to hookify, and is left out" for key in front if key not in _KEYS
-        ]
+    def __init__(self, file: HookifyFile) -> None:
+        front = file.front
+        self.notes = list(file.notes)
         self.kind = front.get("event", "all")
         if self.kind not in _EVENTS:
             raise HookkitError(f"the event `{self.kind}` is not one of {', '.join(_EVENTS)}")
         self.event, tools, bare_field = _EVENTS[self.kind]
-        conditions = front["conditions"] or self._bare(front, front.get("field", bare_field))
+        conditions = file.conditions or self._bare(front, front.get("field", bare_field))
         if self.kind == "all" and all(one.get("field") in ("user_prompt", "prompt") for one in conditions):
             self.event = self.event if "tool_matcher" in front else "UserPromptSubmit"
         self.table: Data = {"on": self.event}
@@ -74,17 +49,39 @@ class Translation:
             self._test(
                 subject, [(one.get("operator", "regex_match"), one.get("pattern", "")) for one in tests]
             )
-        self._act(front.get("action", "warn"), message or front.get("name", "A hookify rule matched."))
-        if (
-            self.kind == "file"
-            and list(by_subject) == ["tool_input.file_path"]
-            and "tool_matcher" not in front
-        ):
-            self.notes.append("it covers edits; hookify also matched Read, which you can add to `if.tool`")
+        self._act(front.get("action", "warn"), file.message or front.get("name", "A hookify rule matched."))
+        fields = {one.get("field", "") for one in conditions}
+        self.notes += self._differences(fields, front.get("tool_matcher") or "*")
+
+    def _differences(self, fields: set[str], matcher: str) -> Iterator[str]:
+        """hookify goes by `event` for Bash and edits alone, and tries every rule on any other tool."""
+        if "user_prompt" in fields:
+            yield "some versions of hookify took `user_prompt` for empty; this tests the prompt"
+        if self.event != "PreToolUse":
+            return
+        tools = set(matcher.split("|"))
+        if fields & {"new_text", "new_string"} and tools & {"*", "Write"}:
+            yield "it tests what Write writes too; some versions of hookify saw new text only in an Edit"
+        if re.search(r"[^\w|-]", matcher) and matcher != "*":
+            yield "hookify took `tool_matcher` as exact names; here it is a pattern"
+        if tools & _HIDDEN_TOOLS.get(self.kind, set()):
+            yield f"`event: {self.kind}` kept hookify from some tools in `tool_matcher`; this covers them all"
+        if matcher != "*":
+            return
+        if self.kind == "bash" and not fields <= set(INPUT_FIELDS["Bash"].split()):
+            yield "it tests a field that Bash does not have, so it will not match; change `if.tool`"
+        elif self.kind == "file" and fields == {"file_path"}:
+            yield "it covers edits; hookify also matched Read, which you can add to `if.tool`"
+        elif self.kind != "all":
+            yield f"it covers {self.table['if.tool']}; hookify also matched an MCP tool with the same fields"
+        elif fields.intersection(_CONTENT):
+            yield "it tests Edit, Write and NotebookEdit; hookify tested any tool's field of that name"
 
     def _bare(self, front: Data, field: str) -> list[Data]:
         if not front.get("pattern"):
             raise HookkitError("it has no pattern and no conditions, so it never matched")
+        if "field" in front:
+            self.notes.append("hookify may have ignored `field` beside a bare `pattern`; this does not")
         if self.kind in ("prompt", "stop"):
             self.notes.append(f"hookify may never have matched a bare `pattern` on {self.kind}; this does")
         if self.kind == "all" and field == "content":
@@ -138,6 +135,10 @@ class Translation:
             self.notes.append("it sends the agent back at most 3 times in a row; `max` changes that")
         elif action == "block" and self.event == "UserPromptSubmit":
             self.notes.append("it blocks the prompt, where hookify only showed the message")
+        elif action == "block":
+            self.notes.append("the model reads the message, which hookify showed only to the person")
+        elif self.event == "PreToolUse":
+            self.notes.append("it warns before the call; hookify did so again after it")
 
 
 def _one_test(operator: str, pattern: str) -> Data:

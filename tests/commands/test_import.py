@@ -66,3 +66,53 @@ def test_it_names_what_it_cannot_carry_and_is_safe_to_repeat(plugin):
     hookify(plugin, "good", "event: bash\npattern: cat")
     assert "it differs" in plugin.run("import").stdout
     assert (plugin.root / "rules.toml").read_text() == rules
+
+
+@pytest.mark.parametrize(
+    ("front", "note"),
+    [
+        ("event: bash\npattern: rm\naction: block  # always", "part of `action`, and only warned"),
+        ("event: bash # shell\npattern: rm\naction: block", "part of `event`"),
+        ("event: bash\npattern: rm\naction: block", "hookify also matched an MCP tool"),
+        ("tags:\n  - a\n  - b: c\nevent: bash\npattern: rm\naction: block", "`tags` means nothing"),
+        (
+            "event: bash\naction: block\n" + conditions(("command", "contains", "rm")) + "\ntags:\n- a",
+            "`tags`",
+        ),
+        ("description: |\n  action: warn\n\n  - x\nevent: bash\npattern: rm\naction: block", "`description`"),
+        ("event: bash\npattern: >-\n  rm\n  x\naction: block", "did not read the lines under `pattern`"),
+        ("event: bash\naction: block\n" + conditions(("command", "contains", "|\n      rm")), "lines under"),
+        ("event: bash\naction: block\nconditions:\n- field: command\n  pattern: rm", "under 3 spaces"),
+        ("event: bash\naction: block\nconditions:\n  - field: command, pattern: rm{1,2}", "at a comma"),
+        ("event: bash\npattern: rm|---\naction: block", "stopped reading at the `---`"),
+        ("enabled: no\nevent: bash\npattern: rm\naction: block", "only `enabled: false`"),
+        ("tool_matcher: Ba.*\nfield: command\npattern: rm\naction: block", "as exact names"),
+    ],
+)
+def test_it_is_carried_over_as_meant_with_a_note(plugin, front, note):
+    hookify(plugin, "r", front)
+    result = plugin.rules("").run("import")
+    assert result.status == 0
+    assert note in result.stderr
+    assert (plugin.bash("rm x").reason, plugin.bash("ls").silent) == ("Careful.", True)
+
+
+def test_a_bash_rule_covers_the_other_shell_tools_as_in_hookify(plugin):
+    hookify(plugin, "r", "event: bash\npattern: rm")
+    plugin.rules("").run("import")
+    assert plugin.tool("Monitor", {"command": "rm x"}).told == "Careful."
+
+
+@pytest.mark.parametrize(
+    ("event", "field", "note"),
+    [
+        ("file", "new_text", "what Write writes too"),
+        ("file", "content", "also matched an MCP tool"),
+        ("all", "content", "Edit, Write and NotebookEdit"),
+    ],
+)
+def test_new_text(plugin, event, field, note):
+    hookify(plugin, "r", f"event: {event}\n" + conditions((field, "contains", "TODO")))
+    assert note in plugin.rules("").run("import").stderr
+    for tool, key in (("Write", "content"), ("Edit", "new_string")):
+        assert plugin.tool(tool, {"file_path": "/a", key: "TODO"}).told == "Careful."
