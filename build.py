@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import io
-import runpy
 import sys
 import tempfile
 import zipfile
@@ -13,6 +12,9 @@ from pathlib import Path
 
 from shiv.bootstrap.environment import Environment
 from shiv.builder import create_archive
+
+from hookkit import __version__
+from hookkit.plugin.bundle import digest, sealed
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"
@@ -62,19 +64,19 @@ def shiv_members(site_packages: dict[str, bytes], build_id: str) -> dict[str, by
 def bundle() -> bytes:
     site_packages = sources()
     build_id = hashlib.sha256(repr(site_packages).encode()).hexdigest()[:16]
-    version = runpy.run_path(str(PACKAGE / "__init__.py"))["__version__"]
     launcher = site_packages.pop("hookkit/start/launcher.sh").decode()
     main = site_packages.pop("hookkit/start/zip_main.py")
     members = {**shiv_members(site_packages, build_id), "__main__.py": main}
 
     output = io.BytesIO()
-    output.write(launcher.replace("@VERSION@", version).replace("@BUILD@", build_id).encode())
+    output.write(launcher.replace("@VERSION@", __version__).replace("@BUILD@", build_id).encode())
+    output.write(b"# seal " + b"0" * 64 + b"\n")
     with zipfile.ZipFile(output, "a") as archive:
         for name, data in sorted(members.items()):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = 0o100644 << 16  # shiv would record the builder's umask.
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=9)
-    return output.getvalue()
+    return sealed(output.getvalue())
 
 
 def build(target: Path) -> Path:
@@ -90,4 +92,4 @@ def build(target: Path) -> Path:
 
 if __name__ == "__main__":
     path = build(Path(sys.argv[1]) if len(sys.argv) > 1 else ROOT / "dist" / "hookkit")
-    print(f"built {path} ({path.stat().st_size // 1024} KiB)")
+    print(f"built {path} ({path.stat().st_size // 1024} KiB, sha256 {digest(path.read_bytes())})")

@@ -56,7 +56,9 @@ def _run(arguments: list[str]) -> int:
         print(_usage())
         return 0
     if name in ("-V", "--version"):
-        print("hookkit", __version__)
+        from hookkit.plugin import bundle
+
+        print(f"hookkit {__version__} (sha256 {bundle.digest(bundle.running())})")
         return 0
     if name not in COMMANDS:
         raise HookkitError(_unknown(name))

@@ -21,6 +21,7 @@ from hookkit.language.words import KEYSTROKES
 from hookkit.lean import env, files, json, store
 from hookkit.lean.terminal import one_line, paint
 from hookkit.plugin import disk, git, site, wire
+from hookkit.plugin.bundle import numbers
 from hookkit.plugin.findings import Findings
 from hookkit.plugin.settings_file import SettingsFile
 
@@ -80,10 +81,6 @@ def _version(*command: str) -> str:
     return found[0] if found and not done.returncode else ""
 
 
-def _numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
-
-
 def _python() -> Result:
     return Result(
         "ok", "python", f"{sys.version.split()[0]} at {sys.executable}, running hookkit {__version__}"
@@ -96,10 +93,10 @@ def _host() -> Result:
         return Result(
             "warning", "claude", "`claude --version` does not run", "Install Claude Code, and put it on PATH."
         )
-    if _numbers(version) < _numbers(OLDEST_HOST):
+    if numbers(version) < numbers(OLDEST_HOST):
         text = f"{version} is older than {OLDEST_HOST}, the oldest that hookkit supports, so rules may be off"
         return Result("error", "claude", text, "Run `claude update`.")
-    if _numbers(version) < _numbers(_COMPLETE_HOST):
+    if numbers(version) < numbers(_COMPLETE_HOST):
         text = f"{version} may lack newer events, such as the one for shell commands in a skill's text"
         return Result("warning", "claude", text, "Run `claude update`.")
     return Result("ok", "claude", version)
@@ -107,7 +104,7 @@ def _host() -> Result:
 
 def _tmux(findings: list[Findings]) -> Result:
     version = _version("tmux", "-V")
-    if _numbers(version) >= _numbers(_OLDEST_TMUX):
+    if numbers(version) >= numbers(_OLDEST_TMUX):
         return Result("ok", "tmux", version)
     lack = f"{version} is too old" if version else "not found"
     rules = [rule for found in findings if not found.ruleset.errors for rule in found.ruleset.rules]
@@ -186,7 +183,7 @@ def _bundle(place: site.Site) -> Iterator[Result]:
     version, shown = _version("/bin/sh", place.bundle, "--version"), disk.shown(place.bundle)
     if not version:
         yield Result("error", "bundle", f"{shown} does not start", "Put Python 3.9 or later on PATH.")
-    elif _numbers(version) < _numbers(__version__):
+    elif numbers(version) < numbers(__version__):
         yield Result("warning", "bundle", f"{shown} is the older {version}", f"Run {place.remedy('init')}.")
     else:
         yield Result("ok", "bundle", f"{shown} starts")

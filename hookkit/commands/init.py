@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 
 from hookkit import resources
@@ -15,16 +16,18 @@ from hookkit.plugin import bundle, disk, git, loading, manifest, site, wire
 from hookkit.plugin.settings_file import SettingsFile
 
 _EPILOG = "Run it again to upgrade the bundle. It never overwrites your rules, your skill or other hooks."
+_IN_A_NEW_FOLDER = {".git", ".gitignore", ".DS_Store", "LICENSE", "README.md"}
 
 
 def main(argv: list[str]) -> int:
     parser = parser_for("init", _EPILOG)
     parser.add_argument("folder", nargs="?", metavar="DIR", help="the plugin; with --scope, the project")
     parser.add_argument("--scope", choices=site.SCOPES, help="use this settings file, and make no plugin")
+    parser.add_argument("--force", action="store_true", help="replace a newer bundle with this one")
     options = parser.parse_args(argv)
     place = _place(options.folder, options.scope)
     is_new = not os.path.lexists(place.rules)
-    install(place)
+    install(place, options.force)
     print(_next_steps(place) if is_new else f"{disk.shown(place.rules)} is kept as it was.")
     return 0
 
@@ -42,10 +45,13 @@ def _place(folder: str | None, scope: str | None) -> site.Site:
     return site.Site(root)
 
 
-def install(place: site.Site) -> None:
+def install(place: site.Site, may_downgrade: bool) -> None:
     # Whatever can be refused is refused before the first write.
     data = bundle.running()
     bundle.require_replaceable(place.bundle)
+    if not may_downgrade:
+        bundle.require_no_downgrade(place.bundle, data)
+    starter = _starter(place)
     wire.read(place)
     described = None if place.scope else SettingsFile(place.manifest)
 
@@ -53,13 +59,22 @@ def install(place: site.Site) -> None:
     if described and not described.data:
         described.data = manifest.starter(place.root)
         _report(described.save(), place.manifest, f"the plugin is named {described.data['name']}")
-    _create(place.rules, f"#:schema ./{site.SCHEMA}\n" + resources.read("starter.toml"))
+    _create(place.rules, starter)
     _write_schema(place)
     _create(place.skill, place.skill_text(), "teaches Claude to write and test rules")
     _tell_git(place)
     file = wire.rewired(place, loading.load(place.rules).rules)
     _report(file.save(), file.path, ", ".join(wire.summary(place, file)))
     wire.require_loadable(file)
+
+
+def _starter(place: site.Site) -> str:
+    """Only a new plugin gets a live rule. Anything else has users, who asked for none."""
+    text = resources.read("starter.toml")
+    is_new = not os.path.isdir(place.root) or set(os.listdir(place.root)) <= _IN_A_NEW_FOLDER
+    if place.scope or not is_new:
+        text = re.sub("(?m)^(?=[^#\n])", "# ", text)
+    return f"#:schema ./{site.SCHEMA}\n{text}"
 
 
 def _report(changed: bool, path: str, note: str = "") -> None:

@@ -1,5 +1,6 @@
 import json
 import os
+import tomllib
 
 import pytest
 
@@ -54,7 +55,7 @@ def test_again_it_upgrades_by_rename_and_keeps_the_authors_files(plugin, bundle)
 
 def test_an_existing_plugin_keeps_its_hooks_and_manifest(plugin):
     hooks = plugin.write("hooks/hooks.json", THEIRS)
-    plugin.write(".gitattributes", "* text=auto")
+    plugin.rules('[[rule]]\non = "PreToolUse"\ndeny = "no"\n').write(".gitattributes", "* text=auto")
     manifest = (plugin.root / ".claude-plugin/plugin.json").read_bytes()
     assert plugin.run("init").status == 0
     assert hooks.read_text().startswith(THEIRS.removesuffix("\n\t}\n}") + ',\n\t\t"PreToolUse": [\n\t\t\t{')
@@ -98,3 +99,26 @@ def test_the_skill_is_for_the_author_and_its_rules_pass(plugin):
     plugin.rules(skill.split("```toml\n")[1].split("```")[0]).run("sync")
     assert plugin.run("test").stdout == "8 passed, 0 failed\n"
     assert plugin.run("check", "--strict").status == 0
+
+
+@pytest.mark.parametrize("where", ["a manifest", "skills alone", "user", "project", "local"])
+def test_only_a_new_plugin_gets_a_live_rule(plugin, where):
+    (plugin.project / "p/skills").mkdir(parents=True)
+    arguments = {"a manifest": [], "skills alone": ["p"]}.get(where, ["--scope", where])
+    assert plugin.run("init", *arguments).status == 0
+    (rules,) = plugin.root.parent.rglob("rules.toml")
+    assert tomllib.loads(rules.read_text()) == {}
+    assert '# if.command = "git push' in rules.read_text()
+    assert plugin.run("check", "--strict", rules).status == 0
+
+
+def test_a_downgrade_is_refused_unless_forced(plugin, bundle):
+    newer = plugin.project / "p/hooks/hookkit"
+    newer.parent.mkdir(parents=True)
+    newer.write_bytes(b"#!/bin/sh\n# hookkit 0.10.0: new\n")
+    before = snapshot(plugin.project)
+    result = plugin.run("init", "p")
+    assert (result.status, snapshot(plugin.project)) == (1, before)
+    assert "is hookkit 0.10.0, and this is the older" in result.stderr
+    assert plugin.run("init", "p", "--force").status == 0
+    assert newer.read_bytes() == bundle.read_bytes()

@@ -10,6 +10,11 @@ THEIRS = (
 ).encode()
 
 
+def guard(folder):
+    folder.mkdir(parents=True)
+    (folder / "rules.toml").write_text('[[rule]]\non = "PreToolUse"\nif.command = "git push"\ndeny = "no"\n')
+
+
 def places(plugin, scope):
     root = (plugin.home if scope == "user" else plugin.project) / ".claude"
     local = ".local" if scope == "local" else ""
@@ -25,6 +30,7 @@ def test_init_sync_check_and_uninstall(plugin, scope):
     real.chmod(0o640)
     settings.symlink_to(real)
     own = {"executable": folder / "hookkit"}
+    guard(folder)
     for _ in range(2):
         assert plugin.run("init", "--scope", scope).status == 0
     theirs, ours = json.loads(real.read_bytes())["hooks"]["PreToolUse"]
@@ -62,6 +68,7 @@ def test_the_local_scope_stays_out_of_git(plugin):
 
 def test_a_config_folder_with_an_odd_name(plugin):
     config = plugin.project / 'a "b" $c `d` é'
+    guard(config / "hookkit")
     assert plugin.run("init", "--scope", "user", env={"CLAUDE_CONFIG_DIR": str(config)}).status == 0
     command = json.loads((config / "settings.json").read_text())["hooks"]["PreToolUse"][0]["hooks"][0][
         "command"
