@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 
 from hookkit.commands import examples, location
 from hookkit.commands.options import parser_for
@@ -11,11 +12,12 @@ from hookkit.commands.wording import counted, some
 from hookkit.errors import HookkitError
 from hookkit.lean import files, json
 from hookkit.lean.terminal import one_line
-from hookkit.plugin import archive, disk, manifest, needs, site, wire
+from hookkit.plugin import archive, disk, leaks, manifest, needs, site, wire
 from hookkit.plugin.contents import Contents
 from hookkit.plugin.findings import Findings
 
 _NAMES_SHOWN = 8
+_VOUCHING = 'To ship a file as it is, put `not_secret = ["FILE"]` at the top of rules.toml.'
 
 
 def main(argv: list[str]) -> int:
@@ -38,6 +40,7 @@ def main(argv: list[str]) -> int:
     for stale in wiring.keys() - fresh.keys():
         contents.packed.pop(stale, None)
     data = archive.build(contents.packed, fresh)
+    _require_no_secrets(contents, fresh)
 
     disk.save(output, data)
     if options.bump:  # A marketplace ships the folder and not the zip, so the folder must be right too.
@@ -63,6 +66,7 @@ def _checked(place: site.Site) -> Findings:
     if not os.path.exists(place.manifest):
         raise HookkitError(f"there is no {disk.shown(place.manifest)}; run {place.remedy('init')}")
     found = Findings(place.rules, as_synced=True)
+    found.warnings = [one for one in found.warnings if one not in found.unmet]  # They stop it, below.
     found.report()
     if found.errors:
         raise HookkitError(f"nothing was packed: {counted(len(found.errors), 'error')}")
@@ -82,16 +86,34 @@ def _output(given: str | None, name: str) -> str:
 
 
 def _contents(place: site.Site, found: Findings, output: str) -> Contents:
-    contents = Contents(os.path.realpath(place.root), output)
+    unmet = [f"  {problem}" for problem in found.unmet] + needs.unmet_rules(place, found.ruleset)
+    if unmet:
+        lines = ["nothing was packed: the zip would lack what the plugin needs", *unmet]
+        raise HookkitError("\n".join(lines))
+    contents = Contents(os.path.realpath(place.root), found.ruleset.sources.vouched["not_secret"], output)
     contents.packed[archive.BUNDLE] = place.bundle  # Even if git ignores it, or it is a link.
-    if unmet := needs.unmet(place, found.ruleset, contents):
-        raise HookkitError(
-            "\n".join(["nothing was packed: the zip would lack what the plugin needs", *unmet])
-        )
     return contents
+
+
+def _require_no_secrets(contents: Contents, fresh: Iterable[str]) -> None:
+    # A fresh file has all that the author wrote in the one on disk, whose lines are those to name.
+    paths = {**{name: f"{contents.root}/{name}" for name in fresh}, **contents.packed}
+    found = [
+        f"  {one_line(name)}:{line}: {what}"
+        for name, path in sorted(paths.items())
+        if name != archive.BUNDLE and name not in contents.not_secret
+        for line, what in leaks.find(name, disk.content(path) or b"").items()
+    ]
+    if found:
+        advice = "Take each out, or write a placeholder such as ${API_TOKEN}. " + _VOUCHING
+        raise HookkitError(
+            "\n".join(["nothing was packed: these lines seem to hold secrets", *found, advice])
+        )
 
 
 def _print_left_out(left_out: dict[str, str]) -> None:
     for reason in dict.fromkeys(left_out.values()):
         names = [name for name, why in left_out.items() if why == reason]
         print(one_line(f"left out ({reason}): {some(names, _NAMES_SHOWN)}"))
+    if "may hold secrets" in left_out.values():
+        print(_VOUCHING)

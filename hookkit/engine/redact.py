@@ -9,28 +9,14 @@ if TYPE_CHECKING:
     from re import Pattern
 
 _MASK = "[redacted]"
-_NAME = r"(?:secret|token|passw(?:or)?d|passphrase|api[-_]?key|access[-_]?key|private[-_]?key|credentials?)"
-_VALUE = r"""(?:\\"[^"\\]*\\"|"[^"]*"|'[^']*'|[^\s"',;&]+)"""
-_SECRET_KEY = rf"(?i){_NAME}(?:[-_]?key)?$|^authorization$|^cookie$"
-# The first group of each is kept.
-_SECRETS = (
-    r"(?s)()-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----.*?(?:-----END [A-Z ]{0,30}PRIVATE KEY-----|\Z)",
-    r"(?i)(\bbearer\s+|\bauthorization:\s*(?:basic|token)\s+)[\w.~+/=-]{6,}",
-    rf"""(?i)((?:{_NAME}[\w-]{{0,30}}|_key|_pass|_pwd)\\?["']?[ \t]{{0,9}}[=:][ \t]{{0,9}}){_VALUE}""",
-    rf"(?i)(--[\w-]{{0,30}}{_NAME}[ \t]+)(?!-){_VALUE}",
-    r"""(://[^\s/:@]{0,200}:)[^\s/@]{1,500}(?=@)""",
-    r"""(\s(?:-u|--user)[ =]?["']?[^\s:]{1,200}:)[^\s"']+""",
-    r"()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|pypi-|hf_|AIza)[\w-]{10,}",
-    r"""(\b(?:mysql\w{0,9}\b[^\n;|&]{0,200}? -p|sshpass +-p *|--from-literal[= ][\w.-]{1,99}=))[^\s"']+""",
-    r"""(hooks\.slack\.com/services/|/api/webhooks/)[^\s"']+""",
-    r"()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-    r"()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-)
 
 
 def compiled() -> tuple[regex.Frozen, ...]:
     """For the compiler, which stores them in the plan so that a call need not import `re`."""
-    return tuple(regex.freeze(pattern, False)[0] for pattern in (_SECRET_KEY, *_SECRETS))
+    from hookkit.language import secrets
+
+    patterns = (secrets.FIELD_NAME, secrets.PRIVATE_KEY, *secrets.PLACED, *secrets.NAMED, *secrets.TOKENS)
+    return tuple(regex.freeze(pattern, False)[0] for pattern in patterns)
 
 
 def redact(value: object, patterns: tuple[regex.Frozen, ...]) -> object:

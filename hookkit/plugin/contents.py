@@ -4,30 +4,30 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 
 from hookkit.errors import HookkitError
 from hookkit.lean import files
-from hookkit.plugin import archive, disk, git, site
+from hookkit.plugin import archive, disk, git, leaks, site
 
-_SECRET = re.compile(
-    r"(?i)(?!.*\.(?:example|sample|template|dist)$)(?:\.env(?:[._~-].*)?|\.envrc|.*\.(?:env|key|p12|pfx|jks|ppk)"
-    r"|\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|ssh|aws|gnupg|kube|dev\.vars)"
-    r"|id_(?:rsa|dsa|ecdsa|ed25519)|\.?(?:credentials|secrets?)\.(?:json|ya?ml|txt)|\.secrets?)"
-)
-_PRIVATE_KEY = re.compile(
-    rb"-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----(?:\s|\\n)+(?:[A-Za-z0-9+/]{40}|Proc-Type)"
-)
 _LITTER = re.compile(r"\.DS_Store|__pycache__|\.venv|\.(?:mypy|pytest|ruff)_cache|.*~|\..*\.sw[op]")
 _AUTHORS = (".claude", "CLAUDE.local.md", site.SCHEMA, f"hooks/{site.SCHEMA}")
-_SNIFFED = 1 << 20
+_SNIFFED = 1 << 12
 
 
 class Contents:
-    """`packed` gives the path behind each name in the zip, and `left_out` the reason for each other name."""
+    """`packed` gives the path behind each name in the zip, and `left_out` the reason for each other name.
 
-    def __init__(self, root: str, output: str) -> None:
+    The author vouches for the files in `not_secret`. With `only`, it looks no further than at those names.
+    """
+
+    def __init__(
+        self, root: str, not_secret: Sequence[str], output: str = "", only: Sequence[str] = ()
+    ) -> None:
         self.root = root
         self.output = output
+        self.not_secret = [os.path.normpath(name) for name in not_secret]
+        self._only = only
         self.packed: dict[str, str] = {}
         self.left_out: dict[str, str] = {}
         self._ignored = git.ignored(root)
@@ -41,9 +41,11 @@ class Contents:
         if prefix and ".git" in entries:
             self._ignored = {*(self._ignored or ()), *(git.ignored(folder) or ())}
         for entry in entries:
+            if self._only and not any(disk.inside(name, prefix + entry) for name in self._only):
+                continue
             path = f"{folder}/{entry}"
             real = os.path.realpath(path)
-            if reason := self._by_name(path) or self._by_link(path, real, opened) or _by_content(real):
+            if reason := self._by_name(path) or self._by_link(path, real, opened) or self._by_content(real):
                 self.left_out[prefix + entry] = reason
             elif os.path.isdir(real):
                 self._walk(f"{prefix}{entry}/", (*opened, real))
@@ -54,12 +56,20 @@ class Contents:
         name = os.path.basename(path)
         tests = {
             "version control": name in (".git", ".hg", ".svn", ".jj"),
-            "may hold secrets": _SECRET.fullmatch(name),
+            "may hold secrets": self._has_secret_name(path[len(self.root) + 1 :]),
             "an earlier zip": path == self.output,
             "only for the author": path[len(self.root) + 1 :] in _AUTHORS or _LITTER.fullmatch(name),
             "ignored by git": path in (self._ignored or ()),
         }
         return next((reason for reason, holds in tests.items() if holds), "")
+
+    def _has_secret_name(self, name: str) -> bool:
+        if any(disk.inside(vouched, name) for vouched in self.not_secret):
+            return False
+        # The other files of a secret folder stay out when one of them is vouched for.
+        while name and not leaks.has_secret_name(name, os.path.isdir(f"{self.root}/{name}")):
+            name = os.path.dirname(name) if self.not_secret else ""
+        return bool(name)
 
     def _by_link(self, path: str, real: str, opened: tuple[str, ...]) -> str:
         if real == path:
@@ -72,15 +82,17 @@ class Contents:
             real = os.path.dirname(real)
         return "" if real == self.root else "a link to a file that is left out"
 
+    def _by_content(self, path: str) -> str:
+        if not os.path.isfile(path):
+            return "" if os.path.isdir(path) else "not a regular file"
+        start = files.read(path, _SNIFFED)
+        if start.startswith(b"PK") and archive.holds_plugin(path):
+            return "an earlier zip"
+        is_vouched = path[len(self.root) + 1 :] in self.not_secret
+        return "holds a private key" if not is_vouched and leaks.is_private_key(start) else ""
+
     def why_not(self, name: str) -> str:
         """Why a name is not in the zip. Empty if it is, or if there is no such file."""
+        if name.startswith(("/", "../")):
+            return "outside the plugin"
         return next((reason for left, reason in self.left_out.items() if disk.inside(name, left)), "")
-
-
-def _by_content(path: str) -> str:
-    if not os.path.isfile(path):
-        return "" if os.path.isdir(path) else "not a regular file"
-    start = files.read(path, _SNIFFED)
-    if start.startswith(b"PK") and archive.holds_plugin(path):
-        return "an earlier zip"
-    return "holds a private key" if _PRIVATE_KEY.search(start) else ""

@@ -9,7 +9,7 @@ from hookkit.compiler import command_line, layout, lint, wiring
 from hookkit.compiler.places import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.lean.terminal import one_line, paint
-from hookkit.plugin import bundle, disk, loading, manifest, neighbours, site, wire
+from hookkit.plugin import bundle, disk, loading, manifest, needs, neighbours, site, wire
 from hookkit.plugin.settings_file import Refusal, SettingsFile
 
 TYPE_CHECKING = False
@@ -27,6 +27,10 @@ class Findings:
         self.errors = [loading.located(error, ruleset) for error in ruleset.errors]
         warnings = [] if ruleset.errors else lint.warnings(ruleset)
         self.warnings = [loading.located(warning, ruleset) for warning in warnings]
+        self.unmet: list[Problem] = []
+        if self.site and not ruleset.errors:
+            self.unmet = list(needs.unmet(self.site, ruleset))
+            self.warnings += self.unmet
         if self.site:
             self._check_bundle(self.site)
             try:

@@ -1,37 +1,62 @@
-"""The files that a plugin cannot work without."""
+"""The files that a plugin cannot work without, and which of them its users would lack."""
 
 from __future__ import annotations
 
 import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from hookkit.compiler.places import Problem
 from hookkit.compiler.rules import Ruleset
-from hookkit.plugin import disk, site
-from hookkit.plugin.contents import Contents
-
-_CONFIGS = ("hooks/hooks.json", site.MANIFEST, ".mcp.json", ".lsp.json")
-_ROOT = r"(?:\{\{\s*(?:plugin|env\.CLAUDE_PLUGIN_ROOT)\s*\}\}|\$\{?CLAUDE_PLUGIN_ROOT\}?(?:\\?\")?)"
-_MENTION = re.compile(_ROOT + r"""/([^"'\\\n]+)""")
+from hookkit.errors import HookkitError
+from hookkit.lean.terminal import one_line
+from hookkit.plugin import disk, git, mentions, site
 
 
-def unmet(place: site.Site, ruleset: Ruleset, contents: Contents) -> list[str]:
-    """A line for each needed file that the zip would lack."""
+def unmet(place: site.Site, ruleset: Ruleset) -> Iterator[Problem]:
+    """Each place that names a file which is missing, or which would stay behind on the author's machine."""
+    root = mentions.root_of(place)
+    excused = [os.path.normpath(name) for name in ruleset.sources.vouched["not_shipped"]]
+    named = [
+        one
+        for one in mentions.find(place, ruleset)
+        if not any(disk.inside(one.name, name) for name in excused)
+    ]
+    try:
+        reasons = _staying_behind(place, ruleset, {one.name for one in named})
+    except HookkitError as error:
+        reasons = {}
+        yield Problem(disk.shown(root), 0, str(error))
+    for one in dict.fromkeys(named):
+        path = os.path.join(root, one.name)
+        if not os.path.lexists(path):
+            fault = "there is no such file; add it, or list it in `not_shipped` if it is made later"
+        elif reasons.get(one.name):
+            fault = f"{reasons[one.name]}, so others will not have it"
+        elif one.is_program and os.path.isfile(path) and not os.access(path, os.X_OK):
+            fault = "not executable; run `chmod +x` on it"
+        else:
+            continue
+        yield Problem(one.file, one.line, one_line(f"{one.name}: {fault}"))
+
+
+def unmet_rules(place: site.Site, ruleset: Ruleset) -> list[str]:
+    """A line for each file that the rules were read from, and that a zip would lack."""
     folder = os.path.relpath(os.path.dirname(place.rules), place.root)
-    read = [os.path.normpath(os.path.join(folder, name)) for name, _, _ in ruleset.sources.inputs]
-    reasons = {
-        name: "outside the plugin" if name.startswith(("/", "../")) else contents.why_not(name)
-        for name in (*read, *_mentioned(place, ruleset))
-        if name != "hooks/hookkit"
-    }
-    return [f"  {name}: {reason}" for name, reason in reasons.items() if reason]
+    read = {os.path.normpath(os.path.join(folder, name)) for name, _, _ in ruleset.sources.inputs}
+    return [
+        f"  {one_line(name)}: {why}"
+        for name, why in sorted(_staying_behind(place, ruleset, read).items())
+        if why
+    ]
 
 
-def _mentioned(place: site.Site, ruleset: Ruleset) -> Iterator[str]:
-    """The existing files that the rules, other hooks and servers name from the plugin's root."""
-    configs = ((disk.content(f"{place.root}/{name}") or b"").decode(errors="replace") for name in _CONFIGS)
-    for text in (*configs, *(repr(rule.table) for rule in ruleset.rules)):
-        for rest in _MENTION.findall(text):
-            for name in (rest, *rest.split()[:1]):  # A name may hold a space, or have arguments after it.
-                if os.path.exists(f"{place.root}/{name}"):
-                    yield os.path.normpath(name)
+def _staying_behind(place: site.Site, ruleset: Ruleset, names: Iterable[str]) -> dict[str, str]:
+    root = mentions.root_of(place)
+    if place.scope == "project":
+        return {name: "ignored by git" for name in names if git.ask(root, "check-ignore", "--", name)}
+    if place.scope or not names:
+        return {}
+    from hookkit.plugin.contents import Contents
+
+    contents = Contents(os.path.realpath(root), ruleset.sources.vouched["not_secret"], only=list(names))
+    return {name: contents.why_not(name) for name in names}
