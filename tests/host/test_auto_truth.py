@@ -188,6 +188,13 @@ def test_a_refused_prompt_fails_with_the_reason(auto, api):
     assert done.stderr.splitlines()[-1] == f"hookkit: the prompt was refused by rule `no`: {reason}"
 
 
+def test_a_prompt_that_the_guard_refuses(auto, api):
+    (auto.project / ".env").write_text("KEY=hunter2")
+    done = auto.run(*rules(auto, 'include = "hookkit:guard"'), "Explain @.env")
+    assert (done.returncode, api.main) == (1, [])
+    assert re.search(r"the prompt was refused by rule `guard/secrets`: .*\.env", done.stderr)
+
+
 def installed(auto, text):
     root = auto.root / "mine"
     assert auto.finish(auto.spawn([auto.bin / "hookkit", "init", root])).returncode == 0
