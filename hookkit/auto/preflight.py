@@ -10,7 +10,7 @@ from hookkit.engine.values import as_truth
 from hookkit.errors import HookkitError
 from hookkit.host import rows, versions
 from hookkit.lean import env, files
-from hookkit.plugin import disk, site
+from hookkit.plugin import bundle, disk, site
 
 OLDEST_HOST = "2.1.235"  # On 2.1.128 the rules act, but the session cannot be followed or ended.
 _SWITCHES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # What --bare and --safe-mode set.
@@ -20,7 +20,7 @@ _MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 def require_hooks(argv: list[str]) -> None:
     """Raises HookkitError if the host, started with `argv`, would not do what the job's rules need."""
     version = versions.version_of(argv[0], "--version")
-    if version and versions.numbers(version) < versions.numbers(OLDEST_HOST):
+    if version and bundle.numbers(version) < bundle.numbers(OLDEST_HOST):
         raise HookkitError(
             f"`auto` needs Claude Code {OLDEST_HOST} or later, not {version}; run `claude update`"
         )

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +14,7 @@ from hookkit.commands.options import parser_for
 from hookkit.commands.wording import counted
 from hookkit.compiler.blocks import action_names
 from hookkit.errors import HookkitError, describe
+from hookkit.host.versions import version_of
 from hookkit.language.events import OLDEST_HOST
 from hookkit.language.words import KEYSTROKES
 from hookkit.lean import env, files, json, store
@@ -71,16 +70,6 @@ def _runs_hookkit(place: site.Site) -> bool:
         return False  # `_settings` reports it.
 
 
-def _version(*command: str) -> str:
-    """The version number that a program prints; empty if it does not run."""
-    try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=15)
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    found = re.search(r"\d+\.\d+[\w.]*", done.stdout.decode(errors="replace"))
-    return found[0] if found and not done.returncode else ""
-
-
 def _python() -> Result:
     return Result(
         "ok", "python", f"{sys.version.split()[0]} at {sys.executable}, running hookkit {__version__}"
@@ -88,7 +77,7 @@ def _python() -> Result:
 
 
 def _host() -> Result:
-    version = _version("claude", "--version")
+    version = version_of("claude", "--version")
     if not version:
         return Result(
             "warning", "claude", "`claude --version` does not run", "Install Claude Code, and put it on PATH."
@@ -103,7 +92,7 @@ def _host() -> Result:
 
 
 def _tmux(findings: list[Findings]) -> Result:
-    version = _version("tmux", "-V")
+    version = version_of("tmux", "-V")
     if numbers(version) >= numbers(_OLDEST_TMUX):
         return Result("ok", "tmux", version)
     lack = f"{version} is too old" if version else "not found"
@@ -180,7 +169,7 @@ def _rules(found: Findings) -> Iterator[Result]:
 
 
 def _bundle(place: site.Site) -> Iterator[Result]:
-    version, shown = _version("/bin/sh", place.bundle, "--version"), disk.shown(place.bundle)
+    version, shown = version_of("/bin/sh", place.bundle, "--version"), disk.shown(place.bundle)
     if not version:
         yield Result("error", "bundle", f"{shown} does not start", "Put Python 3.9 or later on PATH.")
     elif numbers(version) < numbers(__version__):

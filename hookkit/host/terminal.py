@@ -36,7 +36,8 @@ _PLUGIN_FAILED = re.compile(
     r"(?s:.*?)Plugin loading errors: (.*)\n"
 )
 _HOOKS_FAILED = re.compile(r"\[ERROR\] Failed to load hooks (.*)")
-_NEWER_EVENT = re.compile(r"from \./hooks/hookkit\.\w+\.json ")  # An older host is meant to drop that file.
+# An older host reports as failures that it drops a newer event's file, and loads hooks.json only once.
+_HARMLESS = re.compile(r"from \./hooks/hookkit\.\w+\.json |Duplicate hooks file detected")
 
 # `accept` is the label of the choice that agrees, where a key press is all that it takes.
 Dialog = namedtuple("Dialog", "name sign accept")
@@ -161,10 +162,9 @@ def plugin_failure(debug_file: str) -> str:
         log = files.read(debug_file, 1 << 20).decode("utf-8", "replace")
     except OSError:
         return ""
-    unloaded = _HOOKS_FAILED.findall(log)
-    if any(map(_NEWER_EVENT.match, unloaded)):
-        if faults := [f"the hooks {cause}" for cause in unloaded if not _NEWER_EVENT.match(cause)]:
-            return faults[0]
+    if _HARMLESS.search(log):
+        if faults := [cause for cause in _HOOKS_FAILED.findall(log) if not _HARMLESS.match(cause)]:
+            return f"the hooks {faults[0]}"
         log = log.replace("hook-load-failed", "")
     found = _PLUGIN_FAILED.search(log)
     return found[1] if found else ""
