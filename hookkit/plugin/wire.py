@@ -149,11 +149,15 @@ def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list
 
 def _declare(found: Wiring, site: Site) -> None:
     """Make the manifest name the files of the newer events, after whatever else it names."""
-    ours = {layout.own_file(event): file for event, file in found.newer.items()}
-    others = [entry for entry in found.declared() if not (isinstance(entry, str) and entry in ours)]
-    entries = others + [name for name, file in ours.items() if file.data]
-    if entries == found.declared():
+    files = {layout.own_file(event): file for event, file in found.newer.items()}
+    wanted = [name for name, file in files.items() if file.data]
+    if not wanted and not any(name in found.declared() for name in files):
         return
+    # Codex reads hooks.json unasked only if the manifest names no file. Claude Code loads it once either way.
+    usual = [] if site.scope else ["./hooks/hooks.json"]
+    entries = [entry for entry in found.declared() if entry not in (*usual, *files)]
+    if wanted:
+        entries += usual + wanted
     if entries:
         found.manifest.data = {**(found.manifest.data or _new_manifest(site)), "hooks": entries}
     elif site.scope:

@@ -93,7 +93,11 @@ def test_a_newer_events_file_comes_and_goes_with_its_rules(plugin):
     manifest = plugin.write(".claude-plugin/plugin.json", '{"name": "demo", "hooks": "./theirs.json"}')
     own = plugin.root / "hooks/hookkit.PreSkillShellCommand.json"
     plugin.rules(RULES).run("sync")
-    assert json.loads(manifest.read_text())["hooks"] == ["./theirs.json", f"./hooks/{own.name}"]
+    assert json.loads(manifest.read_text())["hooks"] == [
+        "./theirs.json",
+        "./hooks/hooks.json",
+        f"./hooks/{own.name}",
+    ]
     assert fire(plugin, own, "PreSkillShellCommand").reason == "no"
     manifest.write_text('{"name": "demo", "hooks": "./theirs.json"}')
     assert "PreSkillShellCommand is not wired" in plugin.run("check").stderr

@@ -116,8 +116,8 @@ def test_the_hosts_limits(plugin):
     ],
 )
 def test_bump_changes_the_version_alone_and_syncs(plugin, old, part, new):
-    text = '{ "name":"demo",\r\n   "version" : "%s", "keywords": ["é"], "hooks": ["./HOOKS"] }'
-    text = text.replace("HOOKS", SKILL_HOOKS)
+    text = '{ "name":"demo",\r\n   "version" : "%s", "keywords": ["é"], "hooks": HOOKS }'
+    text = text.replace("HOOKS", f'["./hooks/hooks.json", "./{SKILL_HOOKS}"]')
     path = plugin.rules(GUARD).write(CORE[0], text % old)
     archive = zipfile.ZipFile(pack(plugin, "--bump", part)["zip"])
     assert path.read_bytes() == archive.read(CORE[0]) == (text % new).encode()

@@ -4,9 +4,11 @@ import pytest
 
 from tests.auto.driver import Driver
 from tests.harness.fake_api import Text
+from tests.host.test_auto_truth import SUPPORTED_HOSTS
 from tests.host.test_versions import COMMIT, INTERACTIVE, bash, guarded_branch, run
 
 
+@SUPPORTED_HOSTS
 @pytest.mark.parametrize(
     ("before", "command", "status"),
     [
@@ -16,11 +18,11 @@ from tests.host.test_versions import COMMIT, INTERACTIVE, bash, guarded_branch, 
     ],
     ids=["checkout", "stash", "stash and pop"],
 )
-def test_a_job_that_loses_the_guard_fails(every_host, api, bundle, before, command, status):
-    guarded_branch(every_host, bundle)
-    run(every_host, "sh", "-c", before)
+def test_a_job_that_loses_the_guard_fails(host, api, bundle, before, command, status):
+    guarded_branch(host, bundle)
+    run(host, "sh", "-c", before)
     api.add(bash(command), Text("done"), Text("done"))
-    auto = Driver(every_host.root, every_host.env, bundle, every_host.binary)
+    auto = Driver(host.root, host.env, bundle, host.binary)
     try:
         done = auto.run(*INTERACTIVE[1:], "--", "go")
     finally:

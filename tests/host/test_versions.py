@@ -1,5 +1,6 @@
 """The rules stay on in every supported version of the host."""
 
+import json
 import shutil
 import subprocess
 
@@ -64,6 +65,19 @@ def test_a_plugin_guards_even_without_its_executable_bit(every_host, api, bundle
     (rules.parent / "hooks/hookkit").chmod(0o644)
     assert made(every_host, api, "--plugin-dir", rules.parent) == ["fine"]
     assert "off limits" in api.main[1].news
+
+
+def test_an_installed_plugin_guards(every_host, api, bundle):
+    market = every_host.root / "market"
+    (market / "guard").mkdir(parents=True)
+    (market / "guard/rules.toml").write_text(GUARD)
+    run(every_host, bundle, "init", market / "guard")
+    listing = {"name": "ours", "owner": {"name": "test"}, "plugins": [{"name": "guard", "source": "./guard"}]}
+    (market / ".claude-plugin").mkdir()
+    (market / ".claude-plugin/marketplace.json").write_text(json.dumps(listing))
+    run(every_host, every_host.binary, "plugin", "marketplace", "add", market)
+    run(every_host, every_host.binary, "plugin", "install", "guard@ours")
+    assert made(every_host, api) == ["fine"]
 
 
 def test_a_plugin_with_newer_events_is_valid_and_packs_them(host, api, bundle):
