@@ -3,7 +3,7 @@ PYTHON ?= python3
 PYTHONS ?=
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
-FAST_TESTS := $(BIN)/python -m pytest -n 2 -m "not slow" --ignore tests/host
+FAST_TESTS := $(BIN)/python -m pytest -n 2 -m "not slow" --ignore tests/e2e
 HOST_TESTS := $(BIN)/python -m tests.harness.isolate -m pytest -n 2
 WORKERS := tests/mem_sync
 # The releases of claude-agent-sdk that carry older hosts. tests/harness/host.py says which carries which.
@@ -23,7 +23,7 @@ test: lint workers
 	@for python in $(PYTHONS); do \
 		echo "On $$python:" && "$$python" --version && HOOKKIT_TEST_PYTHON=$$python $(FAST_TESTS) || exit; \
 	done
-	$(HOST_TESTS) -m "not slow" tests/host
+	$(HOST_TESTS) -m "not slow" tests/e2e
 
 test-slow: .venv/test.ok hosts
 	$(HOST_TESTS) -m slow
@@ -42,6 +42,7 @@ lint: .venv/test.ok
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: bundle .venv/test.ok .venv/bench.ok
 	@if command -v npm >/dev/null && [ ! -d bench/node_modules ]; then \

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import runpy
 import sys
 import tempfile
 import zipfile
@@ -14,7 +15,7 @@ from shiv.bootstrap.environment import Environment
 from shiv.builder import create_archive
 
 from hookkit import __version__
-from hookkit.plugin.bundle import digest, sealed
+from hookkit.authoring.plugin.bundle import digest, sealed
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"
@@ -29,6 +30,8 @@ def sources() -> dict[str, bytes]:
         for path in PACKAGE.rglob("*")
         if path.suffix in (".py", ".toml", ".md", ".sh")
     }
+    erase_types = runpy.run_path(str(ROOT / "tools" / "erase_types.py"))["erase_types"]
+    found = {name: erase_types(data) if name.endswith(".py") else data for name, data in found.items()}
     found["hookkit/starter.toml"] = (ROOT / "rules.toml").read_bytes()
     found["licenses/hookkit"] = (ROOT / "LICENSE").read_bytes()
     for name in ("shiv", *BUNDLED):
@@ -64,8 +67,8 @@ def shiv_members(site_packages: dict[str, bytes], build_id: str) -> dict[str, by
 def bundle() -> bytes:
     site_packages = sources()
     build_id = hashlib.sha256(repr(site_packages).encode()).hexdigest()[:16]
-    launcher = site_packages.pop("hookkit/start/launcher.sh").decode()
-    main = site_packages.pop("hookkit/start/zip_main.py")
+    launcher = site_packages.pop("hookkit/boot/launcher.sh").decode()
+    main = site_packages.pop("hookkit/boot/zip_main.py")
     members = {**shiv_members(site_packages, build_id), "__main__.py": main}
 
     output = io.BytesIO()

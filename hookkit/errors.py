@@ -12,3 +12,12 @@ def describe(error: BaseException) -> str:
     if isinstance(error, (HookkitError, OSError)) or not isinstance(error, Exception):
         return str(error)
     return "out of memory" if isinstance(error, MemoryError) else f"internal error ({error!r:.200})"
+
+
+def discreet(error: BaseException) -> str:
+    """As `describe`, less the file names and arguments that may have come from the payload."""
+    if isinstance(error, OSError):
+        return error.strerror or describe(error)
+    if isinstance(error, (HookkitError, MemoryError)) or not isinstance(error, Exception):
+        return describe(error)
+    return f"internal error ({type(error).__name__})"

@@ -5,6 +5,9 @@ from __future__ import annotations
 import posix
 import sys
 
+from hookkit.cli import commands
+from hookkit.serve import dispatch
+
 _LINK_NAMES = {"claude-auto": "auto", "claude-transcript": "transcript"}
 
 
@@ -14,11 +17,7 @@ def main(cache: str | None) -> None:
     if command := _LINK_NAMES.get(sys.argv[0].rpartition("/")[2]):
         arguments.insert(0, command)
     if arguments and arguments[0][:1].isupper():
-        from hookkit.engine.dispatch import dispatch
-
-        status = dispatch(arguments[0], arguments[1:], cache)
+        status = dispatch.dispatch(arguments[0], arguments[1:], cache)
     else:
-        from hookkit.commands.cli import run
-
-        status = run(arguments)
+        status = commands.run(arguments)
     posix._exit(status)  # Tearing the interpreter down would cost a tenth of a call.

@@ -14,7 +14,8 @@ def test_the_bundle_is_small_and_pure(bundle):
 
 
 def test_the_same_sources_give_the_same_bytes_in_any_folder(bundle, tmp_path):
-    shutil.copytree(ROOT / "hookkit", tmp_path / "hookkit", copy_function=shutil.copyfile)
+    for folder in ("hookkit", "tools"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, copy_function=shutil.copyfile)
     for name in ("build.py", "rules.toml", "LICENSE"):
         shutil.copyfile(ROOT / name, tmp_path / name)
     subprocess.run([sys.executable, tmp_path / "build.py"], check=True, capture_output=True, umask=0o077)

@@ -7,10 +7,10 @@ import tomllib
 import jsonschema
 import pytest
 
-from hookkit.commands.examples import failures
-from hookkit.compiler.lint import warnings
-from hookkit.compiler.rules import load
-from hookkit.compiler.schema import schema_text
+from hookkit.authoring.examples import failures
+from hookkit.authoring.lint.rules import warnings
+from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.schema import schema_text
 from tests.harness.plugin import ROOT
 
 FILES = [

@@ -8,8 +8,8 @@ from __future__ import annotations
 import textwrap
 from pathlib import Path
 
-from hookkit.language.events import COMMON_FIELDS, EVENTS, REPLY_NEEDS, Event
-from hookkit.language.words import ANSWERS
+from hookkit.hosts.claude.events import COMMON_FIELDS, EVENTS, REPLY_NEEDS, EventRow
+from hookkit.words.actions import having
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "events.md"
 HOST_VERSION = "2.1.358"
@@ -72,7 +72,7 @@ NOTES = {
 INTRODUCTION = f"""\
 # Events
 
-<!-- Written by tools/events_page.py from hookkit/language/events.py. -->
+<!-- Written by tools/events_page.py from hookkit/hosts/claude/events.py. -->
 
 A rule's `on` names one or more of these {len(EVENTS)} events. Each takes `tell`, `set`, `add`, `log`,
 `run` and `notify`; all but SessionEnd take `type`, `keys` and `exit`. The table gives what else an event
@@ -103,19 +103,19 @@ next event that uses the state, and `hookkit sync` wires no event just for that.
 """
 
 
-def _takes(name: str, event: Event) -> str:
-    words = [action for action in ANSWERS if event.takes(action)]
+def _takes(name: str, event: EventRow) -> str:
+    words = [action for action in having("answer") if event.takes(action)]
     words += [f"reply.{field}" for field in event.reply_shapes() if field != "terminalSequence"]
     return ", ".join(f"`{word}`" + "†" * (word in UNSEEN.get(name, ())) for word in words)
 
 
-def _telling(event: Event) -> str:
+def _telling(event: EventRow) -> str:
     if event.has("mute"):
         return "later, and notifies" if event.has("turn-end") else "later"
     return "as an error" if event.has("last") else "at once"
 
 
-def _fields(event: Event, names: str) -> str:
+def _fields(event: EventRow, names: str) -> str:
     values = event.field_values()
     plain = (field.partition("=")[0] for field in names.split())
     return ", ".join(
@@ -151,7 +151,7 @@ def _common() -> str:
     return "## Common to all events\n\n" + "".join(_wrapped(f"- {point}") + "\n" for point in points)
 
 
-def _section(name: str, event: Event) -> str:
+def _section(name: str, event: EventRow) -> str:
     points = [f"Fires: {event.when}."]
     if event.fields:
         points.append(f"Fields: {_fields(event, event.fields)}.")

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from hookkit.compiler import shapes
-from hookkit.compiler.places import Invalid, unknown
-from hookkit.compiler.templates import uses
-from hookkit.language.events import EVENTS
-from hookkit.language.words import ACTIONS, ANSWERS, KEYSTROKES
-from hookkit.lean import paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from hookkit.compiler.places import Place
-    from hookkit.compiler.sources import Sources, Written
-    from hookkit.compiler.templates import Templates
+from hookkit.compiler import quoting, shapes
+from hookkit.compiler.locations import Invalid, Location, unknown
+from hookkit.compiler.names import Names
+from hookkit.compiler.sources import Sources, Written
+from hookkit.compiler.templates import compile_template, compile_value, uses_path
+from hookkit.model.plan import Log, ReplyField, Run, Text, Value
+from hookkit.system import paths
+from hookkit.words.actions import ACTIONS, ActionShape
 
 _STDOUT = ("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+_DEFAULT_TIMEOUT = 60.0
 _KEY_NAMES = (
     "Enter Escape Tab BTab Space BSpace Up Down Left Right Home End IC DC Insert Delete PageUp PageDown "
     "PgUp PgDn PPage NPage F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12"
@@ -30,35 +25,36 @@ _KEY_NAMES = (
 class Setting:
     """What an action is compiled for."""
 
-    def __init__(self, sources: Sources, written: Written, event: str, templates: Templates) -> None:
+    def __init__(self, sources: Sources, written: Written, event_name: str, names: Names) -> None:
         self.sources = sources
         self.written = written
-        self.event = event
-        self.templates = templates
+        self.event_name = event_name
+        self.event = names.vocabulary.events[event_name]
+        self.names = names
 
     def following_run(self) -> Setting:
-        return Setting(self.sources, self.written, self.event, self.templates.following_run())
+        return Setting(self.sources, self.written, self.event_name, self.names.following_run())
 
 
-def compile_action(name: str, value: object, place: Place, setting: Setting) -> Any:
-    event = EVENTS[setting.event]
-    if name in ANSWERS and not event.takes(name):
-        able = [other for other, row in EVENTS.items() if row.takes(name)]
-        raise Invalid(f"{setting.event} cannot carry out `{name}`; these can: {', '.join(able)}")
-    if name in KEYSTROKES and event.has("last"):
-        raise Invalid(f"{setting.event} cannot carry out `{name}`: the session is ending")
-    return _SHAPES[ACTIONS[name].shape](name, value, place, setting)
+def compile_action(name: str, value: object, location: Location, setting: Setting) -> object:
+    action = ACTIONS[name]
+    if "answer" in action.traits and not setting.event.takes(name):
+        able = [other for other, event in setting.names.vocabulary.events.items() if event.takes(name)]
+        raise Invalid(f"{setting.event_name} cannot carry out `{name}`; these can: {', '.join(able)}")
+    if "types" in action.traits and setting.event.has("last"):
+        raise Invalid(f"{setting.event_name} cannot carry out `{name}`: the session is ending")
+    return SHAPES[action.shape](name, value, location, setting)
 
 
-def _text(name: str, value: object, place: Place, setting: Setting) -> Any:
+def _text(name: str, value: object, location: Location, setting: Setting) -> Text:
     if not isinstance(value, dict):
         if not isinstance(value, str):
             raise shapes.wrong(name, 'text in quotes, or { file = "name.md" }', value)
-        return setting.templates.compile(value)
+        return compile_template(value, setting.names)
     for key in shapes.table(name, value, f'{name}.file = "name.md"'):
         if key != "file":
             raise unknown("key", key, ["file"])
-    path = setting.templates.compile(shapes.text("file", value["file"]))
+    path = compile_template(shapes.text("file", value["file"]), setting.names)
     if isinstance(path, str) and not path.startswith("~/"):
         relative = paths.join(setting.written.folder, path).removeprefix("./")
         if setting.sources.look(relative, content=False) is None:
@@ -66,93 +62,107 @@ def _text(name: str, value: object, place: Place, setting: Setting) -> Any:
     return {"file": path}
 
 
-def _texts(name: str, value: object, place: Place, setting: Setting) -> Any:
-    return [_text(name, item, place, setting) for item in shapes.listed(name, value)]
+def _texts(name: str, value: object, location: Location, setting: Setting) -> list[Text]:
+    return [_text(name, item, location, setting) for item in shapes.listed(name, value)]
 
 
-def _true(name: str, value: object, place: Place, setting: Setting) -> Any:
+def _true(name: str, value: object, location: Location, setting: Setting) -> Text:
     if not shapes.flag(name, value):
         raise Invalid(f"`{name} = false` does nothing; remove it" + ", or use `deny`" * (name == "allow"))
     return ""
 
 
-def _exit(name: str, value: object, place: Place, setting: Setting) -> Any:
-    return (_true if isinstance(value, bool) else _text)(name, value, place, setting)
+def _exit(name: str, value: object, location: Location, setting: Setting) -> Text:
+    return (_true if isinstance(value, bool) else _text)(name, value, location, setting)
 
 
-def _values(name: str, value: object, place: Place, setting: Setting) -> Any:
+def _values(name: str, value: object, location: Location, setting: Setting) -> dict[str, Value]:
     compiled = {}
     for key, inner in shapes.table(name, value, f"{name}.NAME = true").items():
-        with place / key:
+        with location / key:
             if isinstance(inner, dict) and name != "rewrite":
                 raise Invalid(f"`{name}.{key}` cannot be a table; a stored name has no dots")
-            compiled[key] = setting.templates.value(f"{name}.{key}", inner)
+            compiled[key] = compile_value(f"{name}.{key}", inner, setting.names)
     return compiled
 
 
-def _rewrite(name: str, value: object, place: Place, setting: Setting) -> Any:
-    from hookkit.compiler.quoting import shell_quoted
-
-    fields = _values(name, value, place, setting)
+def _rewrite(name: str, value: object, location: Location, setting: Setting) -> dict[str, Value]:
+    fields = _values(name, value, location, setting)
     if "tool_input" in fields:
         raise Invalid("`rewrite` starts inside `tool_input`: write `rewrite.command`")
-    if "command" in fields:
-        with place / "command":
-            if not isinstance(fields["command"], (str, tuple)):
-                raise shapes.wrong("rewrite.command", "text in quotes", fields["command"])
-            fields["command"] = shell_quoted(fields["command"])
+    if (command := fields.get("command")) is not None:
+        with location / "command":
+            if not isinstance(command, (str, tuple)):
+                raise shapes.wrong("rewrite.command", "text in quotes", command)
+            fields["command"] = quoting.shell_quoted(command)
     return fields
 
 
-def _reply(name: str, value: object, place: Place, setting: Setting) -> Any:
-    known = EVENTS[setting.event].reply_shapes()
+def _reply(name: str, value: object, location: Location, setting: Setting) -> dict[str, ReplyField]:
+    known = setting.event.reply_shapes()
     fields = {}
     for key, inner in shapes.table(name, value, 'reply.sessionTitle = "x"').items():
-        with place / key:
+        with location / key as here:
             if key not in known:
-                raise unknown(f"{setting.event} reply field", key, known)
-            fields[key] = _reply_field(f"reply.{key}", known[key], inner, place / key, setting)
+                raise unknown(f"{setting.event_name} reply field", key, known)
+            fields[key] = _reply_field(f"reply.{key}", known[key], inner, here, setting)
     return fields
 
 
-def _reply_field(name: str, shape: str, value: object, place: Place, setting: Setting) -> dict[str, Any]:
-    if shape == "text":
-        return {"shape": shape, "value": _text(name, value, place, setting)}
+def _reply_field(name: str, shape: str, value: object, location: Location, setting: Setting) -> ReplyField:
+    if shape in ("text", "sequence"):
+        return {"shape": shape, "text": _text(name, value, location, setting), "value": ""}
     if shape == "flag":
         shapes.flag(name, value)
     elif "|" in shape and value not in shape.split("|"):
         raise unknown("value", str(value), shape.split("|"))
-    return {"shape": shape, "value": setting.templates.value(name, value)}
+    return {"shape": shape, "text": "", "value": compile_value(name, value, setting.names)}
 
 
-def _log(name: str, value: object, place: Place, setting: Setting) -> Any:
-    log = shapes.table(name, value, 'log.file = "hooks.log"')
-    shapes.known_keys(log, ("file", "line"), place)
-    if not {"file", "line"} <= log.keys():
+def _log(name: str, value: object, location: Location, setting: Setting) -> Log:
+    table = shapes.table(name, value, 'log.file = "hooks.log"')
+    shapes.known_keys(table, ("file", "line"), location)
+    if not {"file", "line"} <= table.keys():
         raise Invalid("`log` needs both `log.file` and `log.line`")
-    file, line = "", None
-    with place / "file":
-        file = setting.templates.value("log.file", shapes.text("log.file", log["file"]))
-        if file in _STDOUT:
+    log: Log = {"file": "", "line": "", "per_path": False}
+    with location / "file":
+        log["file"] = compile_template(shapes.text("log.file", table["file"]), setting.names)
+        if log["file"] in _STDOUT:
             raise Invalid("a line on stdout would make the host ignore the reply; use a file, or `tell`")
-    with place / "line":
-        line = setting.templates.value("log.line", log["line"])
-    return {"file": file, "line": line, "per_path": uses([file, line], "path", "writes")}
+    with location / "line":
+        log["line"] = compile_value("log.line", table["line"], setting.names)
+    log["per_path"] = uses_path(log)
+    return log
 
 
-def _argv(name: str, value: object, place: Place, setting: Setting) -> Any:
-    from hookkit.compiler.quoting import require_no_script
-
+def _argv(name: str, value: object, location: Location, setting: Setting) -> Run:
     if not isinstance(value, list):
         raise shapes.wrong(name, 'a list of words, as in ["pytest", "-q"], because there is no shell', value)
-    argv = [setting.templates.compile(word) for word in shapes.texts(name, value)]
-    if not argv[0]:
+    run = empty_run()
+    run["argv"] = [compile_template(word, setting.names) for word in shapes.texts(name, value)]
+    if not run["argv"][0]:
         raise Invalid("`run` names no program")
-    require_no_script(argv)
-    return argv
+    quoting.require_no_script(run["argv"])
+    run["per_path"] = uses_path(run["argv"])
+    return run
 
 
-def _keys(name: str, value: object, place: Place, setting: Setting) -> Any:
+def empty_run() -> Run:
+    """The keys beside `run` fill it out."""
+    return {
+        "argv": [],
+        "per_path": False,
+        "uses_plugin": False,
+        "timeout": _DEFAULT_TIMEOUT,
+        "background": False,
+        "gates": "",
+        "then": None,
+        "passed": None,
+        "failed": None,
+    }
+
+
+def _keys(name: str, value: object, location: Location, setting: Setting) -> list[str]:
     keys = shapes.texts(name, value)
     for key in keys:
         bare = re.sub(r"^(?:[CMS]-)+", "", key)
@@ -161,7 +171,7 @@ def _keys(name: str, value: object, place: Place, setting: Setting) -> Any:
     return keys
 
 
-_SHAPES: dict[str, Callable[[str, object, Place, Setting], Any]] = {
+SHAPES: dict[ActionShape, Callable[[str, object, Location, Setting], object]] = {
     "text": _text,
     "texts": _texts,
     "true": _true,

@@ -3,144 +3,149 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
-from hookkit.compiler import names, shapes
-from hookkit.compiler.places import Invalid, unknown
-from hookkit.compiler.predicates import compile_test, leaves
-from hookkit.compiler.templates import slots, uses
-from hookkit.language.words import CONDITION_KEYS, RUN_RESULTS, TESTS
+from hookkit.compiler import shapes
+from hookkit.compiler.locations import Invalid, Location, unknown
+from hookkit.compiler.names import Names, reference
+from hookkit.compiler.templates import compile_template, uses_path
+from hookkit.compiler.tests import compile_test, leaves
+from hookkit.inspect.shell import pattern, pattern_text
+from hookkit.inspect.workspace import patterns
+from hookkit.model.plan import Condition, Reference, Test
+from hookkit.words.keys import CONDITION_KEYS, TESTS
+from hookkit.words.subjects import ALL, RUN_RESULTS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from types import ModuleType
-    from typing import Any
-
-    from hookkit.compiler.places import Place
-    from hookkit.compiler.templates import Templates
-    from hookkit.engine.match import Condition
-    from hookkit.engine.predicates import Test
-
-# Cheap subjects go first, so that a dear one is read only if it matters.
-_COSTS = {"tool": 0, "state": 2, "exists": 3, "session": 4}
-_SCOPE_COSTS = {"command": 0, "piped_to": 1, "path": 2, "writes": 2, "branch": 3}
+_REGEX_COST = 5
 
 
-class Clause:
-    """One condition: as written, and compiled."""
+class WrittenClause:
+    """One condition as its author wrote it."""
 
-    def __init__(self, required: bool, keys: list[str], value: Any, place: Place) -> None:
+    def __init__(self, required: bool, words: list[str], value: object, location: Location) -> None:
         self.required = required
-        self.keys = keys
-        self.name = ".".join(keys)
+        self.words = words
+        self.name = ".".join(words)
         self.value = value
-        self.place = place
-        self.subject = ""
-        self.key: Any = None
-        self.test: Any = None
-
-    def about(self, *scopes: str) -> bool:
-        return self.subject == "scope" and self.key in scopes
+        self.location = location
 
     @property
-    def per_path(self) -> bool:
-        return self.about("path", "writes") or (
-            self.subject == "exists" and uses(self.test, "path", "writes")
-        )
+    def needs_a_value(self) -> bool:
+        """Whether it fails on an event that lacks its first word."""
+        return self.required and self.value is not False and not self.name.startswith("$")
 
-    @property
-    def scoped(self) -> bool:
-        """Whether it is judged for each command and path."""
-        return self.subject == "scope" or self.per_path
 
-    @property
-    def tests(self) -> list[Test]:
-        """The single tests that it is made of."""
-        if self.subject == "exists":
-            return []
-        options = self.test if self.about("command", "piped_to", "path", "writes") else [self.test]
-        return [leaf for option in options for leaf in leaves(option)]
+class Clause(WrittenClause):
+    """One condition, compiled too."""
 
-    @property
-    def patterns(self) -> list[Any]:
-        """As much of each of its command patterns as is known before a call; None if nothing is."""
-        return [test[-1] if test[0] in ("pattern", "template") else None for test in self.test]
+    def __init__(self, written: WrittenClause, names: Names) -> None:
+        super().__init__(written.required, written.words, written.value, written.location)
+        meaning = _reference(self.words, names)
+        self.subject, self.keys = meaning["subject"], meaning["keys"]
+        self.word = word = ALL[self.subject]
+        self.condition: Condition = {**meaning, "required": self.required, "kind": "value", "tests": []}
+        if word.shape == "command" or word.shape == "path" or word.shape == "glob":
+            self.condition["kind"] = word.shape
+        self.condition["tests"] = self._compile_tests(names)
+        self.tests = [leaf for test in self.condition["tests"] for leaf in leaves(test)]
+        templates = [test[1] for test in self.tests if test[0] == "template"]
+        self.per_path = word.each == "path" or (word.shape == "glob" and uses_path(templates))
+        self.scoped = bool(word.each) or self.per_path
 
     @property
     def cost(self) -> int:
-        if self.subject == "scope":
-            return _SCOPE_COSTS[self.key]
-        return _COSTS.get(self.subject, 1) + 5 * any(test[0] == "regex" for test in self.tests)
+        has_regex = not self.word.each and any(test[0] == "regex" for test in self.tests)
+        return self.word.cost + _REGEX_COST * has_regex
 
     @property
-    def compiled(self) -> Condition:
-        return (self.required, self.name, self.subject, self.key, self.test)
+    def known_patterns(self) -> list[pattern.CommandPattern | None]:
+        """As much of each of its command patterns as is known before a call."""
+        found: list[pattern.CommandPattern | None] = []
+        for test in self.condition["tests"]:
+            if test[0] == "command":
+                found.append(test[1])
+            else:
+                found.append(test[2] if test[0] == "template" else None)
+        return found
+
+    def _compile_tests(self, names: Names) -> list[Test]:
+        shape = self.word.shape
+        if shape == "glob":
+            globs = (compile_template(text, names) for text in shapes.texts(self.name, self.value))
+            return [("glob", glob) if isinstance(glob, str) else ("template", glob, None) for glob in globs]
+        if shape in ("command", "path"):
+            return [self._pattern(option, names) for option in shapes.listed(self.name, self.value)]
+        if shape == "tool":
+            tools = [tool for option in shapes.listed(self.name, self.value) for tool in _tools(option)]
+            return [compile_test(self.name, tools)]
+        return [compile_test(self.name, self.value)]
+
+    def _pattern(self, option: object, names: Names) -> Test:
+        if not isinstance(option, str):
+            if isinstance(option, list) or type(option) in (int, float):
+                raise shapes.wrong(self.name, "a pattern or a list of patterns", option)
+            return compile_test(self.name, option)
+        template = compile_template(option, names)
+        sample = "".join(part if isinstance(part, str) else "x" for part in template)
+        is_path = self.word.shape == "path"
+        try:
+            test: Test = (
+                ("path", patterns.parse(sample)) if is_path else ("command", pattern_text.parse(sample))
+            )
+        except ValueError as error:
+            raise Invalid(f"bad pattern `{option}`: {error}") from None
+        if isinstance(template, str):
+            return test
+        # The index can still go by the program and its subcommand, if those are written out.
+        program = None if is_path else re.match(r"\s*([\w.|-]+(?: \w+)?)\s", option)
+        return ("template", template, pattern_text.parse(program[1]) if program else None)
 
 
-def written_clauses(table: dict[str, Any], place: Place) -> Iterator[Clause]:
+def written_clauses(table: shapes.Table, location: Location) -> Iterator[WrittenClause]:
     for key in CONDITION_KEYS:
         if key in table:
-            with place / key as here:
+            with location / key as here:
                 for name, value in shapes.table(key, table[key], f'{key}.tool = "Bash"').items():
-                    yield from _flatten(
-                        key == "if", [name] if name[:1] == "$" else name.split("."), value, here / name
-                    )
+                    words = [name] if name.startswith("$") else name.split(".")
+                    yield from _flatten(key == "if", words, value, here / name)
 
 
-def _flatten(required: bool, keys: list[str], value: Any, place: Place) -> Iterator[Clause]:
+def _flatten(required: bool, words: list[str], value: object, location: Location) -> Iterator[WrittenClause]:
     """TOML nests `if.a.b = 1`. A table is a test, and not more of the name, once it has a test's key."""
-    if isinstance(value, dict) and value and TESTS.keys().isdisjoint(value) and keys[0][:1] != "$":
+    if isinstance(value, dict) and value and TESTS.keys().isdisjoint(value) and words[0][:1] != "$":
         for name, inner in value.items():
-            yield from _flatten(required, [*keys, name], inner, place / name)
+            yield from _flatten(required, [*words, name], inner, location / name)
     else:
-        yield Clause(required, keys, value, place)
+        yield WrittenClause(required, words, value, location)
 
 
-def compile_clauses(table: dict[str, Any], place: Place, templates: Templates) -> list[Clause]:
+def compile_clauses(table: shapes.Table, location: Location, names: Names) -> list[Clause]:
+    """Cheapest first."""
     clauses = []
-    for clause in list(written_clauses(table, place)):
-        with clause.place:
-            clause.subject, clause.key = _subject(clause, templates)
-            clause.test = _test(clause, templates)
-            clauses.append(clause)
+    for written in list(written_clauses(table, location)):
+        with written.location:
+            clauses.append(clause := Clause(written, names))
             for test in clause.tests:
                 if test[0] == "regex" and clause.required:
                     _, _, _, groups, by_name, _ = test[1]
-                    templates.groups.update(range(groups + 1), by_name)
+                    names.groups.update(range(groups + 1), by_name)
     return sorted(clauses, key=lambda clause: clause.cost)
 
 
-def _subject(clause: Clause, templates: Templates) -> tuple[str, Any]:
-    first = clause.keys[0]
+def _reference(words: list[str], names: Names) -> Reference:
+    first = words[0]
     if first in RUN_RESULTS:
-        if not templates.after_run:
+        if not names.after_run:
             raise Invalid(
                 f"`{first}` is known only after `run`: write `failed.if.{first}` or `passed.if.{first}`"
             )
-        if len(clause.keys) > 1:
-            raise unknown("test", clause.keys[1], TESTS)
-        return first, None
-    subject, key = names.resolve(clause.keys, templates.events, RUN_RESULTS if templates.after_run else ())
-    if templates.after_run and subject == "scope":
+        if len(words) > 1:
+            raise unknown("test", words[1], TESTS)
+        return reference(first, first)
+    meaning = names.resolve(words, RUN_RESULTS if names.after_run else ())
+    if names.after_run and ALL[meaning["subject"]].each:
         raise Invalid(f"`{first}` belongs in the rule's own `if` or `unless`")
-    return subject, key
-
-
-def _test(clause: Clause, templates: Templates) -> Any:
-    name, value = clause.name, clause.value
-    if clause.subject == "exists":
-        return [templates.compile(pattern) for pattern in shapes.texts(name, value)]
-    if clause.about("command", "piped_to"):
-        from hookkit.shell import pattern
-
-        return [_pattern(name, option, pattern, templates) for option in shapes.listed(name, value)]
-    if clause.about("path", "writes"):
-        from hookkit.workspace import patterns
-
-        return [_pattern(name, option, patterns, templates) for option in shapes.listed(name, value)]
-    if clause.subject == "tool":
-        value = [tool for option in shapes.listed(name, value) for tool in _tools(option)]
-    return compile_test(name, value)
+    return meaning
 
 
 def _tools(option: object) -> list[object]:
@@ -150,21 +155,3 @@ def _tools(option: object) -> list[object]:
     if re.search(r"[\^$+\\[]|\.[^*]|\(.*\|", option):
         return [{"regex": option}]
     return [tool.strip().replace(".*", "*") or "*" for tool in re.split("[|,]", option.strip("|, "))]
-
-
-def _pattern(name: str, option: object, syntax: ModuleType, templates: Templates) -> Test:
-    if not isinstance(option, str):
-        if isinstance(option, list) or type(option) in (int, float):
-            raise shapes.wrong(name, "a pattern or a list of patterns", option)
-        return compile_test(name, option)
-    template = templates.compile(option)
-    sample = "".join(part if isinstance(part, str) else "x" for part in template)
-    try:
-        parsed = syntax.parse(sample)
-    except ValueError as error:
-        raise Invalid(f"bad pattern `{option}`: {error}") from None
-    if not slots(template):
-        return ("pattern", parsed)
-    # The index can still go by the program and its subcommand, if those are written out.
-    program = re.match(r"\s*([\w.|-]+(?: \w+)?)\s", option)
-    return ("template", template, program and syntax.parse(program[1]))

@@ -7,10 +7,9 @@ from typing import Any
 
 from jsonpath_ng.ext.parser import ExtentedJsonPathParser
 
-from hookkit.compiler.places import Invalid
-from hookkit.compiler.predicates import frozen_regex
-
-Step = tuple[Any, ...]
+from hookkit.compiler.locations import Invalid
+from hookkit.compiler.tests import frozen_regex
+from hookkit.model.plan import Comparison, PathStep
 
 
 @cache
@@ -19,16 +18,16 @@ def _parser() -> Any:
 
 
 @cache
-def compile_path(text: str) -> tuple[Step, ...]:
+def compile_path(text: str) -> list[PathStep]:
     try:
-        return tuple(_steps(_parser().parse(text), top=True))
+        return _steps(_parser().parse(text), top=True)
     except Invalid as error:
         raise Invalid(f"bad JSONPath `{text}`: {error}") from None
     except Exception as error:  # Its lexer and parser raise many kinds.
         raise Invalid(f"bad JSONPath `{text}`: {str(error).strip()}") from None
 
 
-def _steps(node: Any, top: bool = False) -> list[Step]:
+def _steps(node: Any, top: bool = False) -> list[PathStep]:
     kind = type(node).__name__
     if kind == "This" or (kind == "Root" and top):
         return []
@@ -43,20 +42,20 @@ def _steps(node: Any, top: bool = False) -> list[Step]:
     return [_simple(kind, node)]
 
 
-def _simple(kind: str, node: Any) -> Step:
+def _simple(kind: str, node: Any) -> PathStep:
     if kind == "Fields":
         return ("children",) if "*" in node.fields else ("fields", tuple(map(str, node.fields)))
     if kind == "Index":
         return ("indexes", tuple(node.indices))
     if kind == "Slice" and node.step != 0:
-        bounds = (node.start, node.end, node.step)
-        return ("children",) if bounds == (None, None, None) else ("slice", *bounds)
+        is_all = (node.start, node.end, node.step) == (None, None, None)
+        return ("children",) if is_all else ("slice", node.start, node.end, node.step)
     if kind == "Len":
         return ("length",)
     raise Invalid("only names, *, indexes, slices, `..`, filters, unions and `len` are supported")
 
 
-def _comparison(expression: Any) -> Step:
+def _comparison(expression: Any) -> Comparison:
     wanted = expression.value
     if expression.op == "=~":
         wanted = frozen_regex(str(wanted), False)[0]

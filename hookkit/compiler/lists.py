@@ -5,12 +5,8 @@ from __future__ import annotations
 import re
 
 from hookkit.compiler import shapes
-from hookkit.compiler.places import Invalid, Place, unknown
-from hookkit.language.words import CONDITION_KEYS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from hookkit.compiler.locations import Invalid, Location, unknown
+from hookkit.words.keys import CONDITION_KEYS
 
 _NAME = r"[\w/-]+"
 _REFERENCE = rf"\{{\{{\s*list\.({_NAME})\s*\}}\}}"
@@ -19,14 +15,14 @@ _LENGTH_LIMIT = 10_000
 
 class Lists:
     def __init__(self) -> None:
-        self._written: dict[str, tuple[list[Any], Place]] = {}
-        self._expanded: dict[str, list[Any]] = {}
+        self._written: dict[str, tuple[list[object], Location]] = {}
+        self._expanded: dict[str, list[object]] = {}
         self._open: set[str] = set()
 
-    def define(self, table: object, place: Place) -> None:
-        with place:
+    def define(self, table: object, location: Location) -> None:
+        with location:
             for name, items in shapes.table("list", table, 'list.shells = ["sh", "bash"]').items():
-                with place / name as here:
+                with location / name as here:
                     if not re.fullmatch(_NAME, name):
                         raise Invalid("the name of a list is made of letters, digits, `_`, `-` and `/`")
                     if name in self._written:
@@ -35,35 +31,35 @@ class Lists:
                         raise shapes.wrong(f"list.{name}", "a list", items)
                     self._written[name] = shapes.listed(f"list.{name}", items), here
 
-    def resolve(self, rules: list[tuple[dict[str, Any], Place]]) -> None:
+    def resolve(self, rules: list[tuple[shapes.Table, Location]]) -> None:
         """Write the lists out in the conditions of these rules, once every file has been read."""
         if not self._written and "list." not in repr(rules):
             return
-        for name, (_, place) in self._written.items():
-            with place:
+        for name, (_, location) in self._written.items():
+            with location:
                 self.items(name)
-        for table, place in rules:
-            self._resolve_block(table, place)
+        for table, location in rules:
+            self._resolve_block(table, location)
 
-    def _resolve_block(self, block: dict[str, Any], place: Place) -> None:
+    def _resolve_block(self, block: shapes.Table, location: Location) -> None:
         for key, value in block.items():
             if key in CONDITION_KEYS:
-                block[key] = self._resolved(value, place / key)
+                block[key] = self._resolved(value, location / key)
             elif key in ("passed", "failed") and isinstance(value, dict):
-                self._resolve_block(value, place / key)
+                self._resolve_block(value, location / key)
 
-    def _resolved(self, value: Any, place: Place) -> Any:
-        with place:
+    def _resolved(self, value: object, location: Location) -> object:
+        with location:
             if isinstance(value, dict):
-                return {key: self._resolved(inner, place / key) for key, inner in value.items()}
+                return {key: self._resolved(inner, location / key) for key, inner in value.items()}
             if isinstance(value, list):
-                return self._spread(value, place)
+                return self._spread(value, location)
             if isinstance(value, str) and re.search(_REFERENCE, value):
-                return self._spread([value], place)
+                return self._spread([value], location)
             return value
-        return "x"  # Any valid test, so that one mistake gives one error.
+        return "x"  # object valid test, so that one mistake gives one error.
 
-    def items(self, name: str) -> list[Any]:
+    def items(self, name: str) -> list[object]:
         if name not in self._written:
             raise unknown("list", name, self._written)
         if name in self._open:
@@ -76,20 +72,20 @@ class Lists:
                 self._open.remove(name)
         return self._expanded[name]
 
-    def _spread(self, options: list[Any], place: Place) -> list[Any]:
+    def _spread(self, options: list[object], location: Location) -> list[object]:
         spread = []
         for option in options:
             if not isinstance(option, str):
-                spread.append(self._resolved(option, place))
+                spread.append(self._resolved(option, location))
             elif found := re.search(_REFERENCE, option):
-                spread += self._spread(self._filled(found), place)
+                spread += self._spread(self._filled(found), location)
                 if len(spread) > _LENGTH_LIMIT:
                     raise Invalid(f"the lists give more than {_LENGTH_LIMIT:,} entries here")
             else:
                 spread.append(option)
         return spread
 
-    def _filled(self, reference: re.Match[str]) -> list[Any]:
+    def _filled(self, reference: re.Match[str]) -> list[object]:
         """The text around a reference, once for each item of its list."""
         before, after = reference.string[: reference.start()], reference.string[reference.end() :]
         items = self.items(reference[1])
@@ -97,4 +93,4 @@ class Lists:
             return items
         if not all(isinstance(item, str) for item in items):
             raise Invalid(f"the list `{reference[1]}` holds more than text, so it must stand alone")
-        return [before + item + after for item in items]
+        return [f"{before}{item}{after}" for item in items]

@@ -3,86 +3,80 @@
 from __future__ import annotations
 
 import marshal
+from collections.abc import Sequence
 
-from hookkit.compiler.predicates import needles
-from hookkit.compiler.reach import rules_by_event, upkeep_by_event
-from hookkit.compiler.rules import load
-from hookkit.compiler.staleness import unwired
+from hookkit.compiler import tests
+from hookkit.compiler.conditions import Clause
+from hookkit.compiler.reach import rules_by_event
+from hookkit.compiler.rules import Definition
+from hookkit.compiler.upkeep import upkeep_by_event
+from hookkit.inspect.shell import pattern
+from hookkit.inspect.workspace import patterns
+from hookkit.model.plan import Haystack, Plan, Rule, Upkeep
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
+Gate = tuple[Haystack, str]  # It is open if the subject holds that needle.
 
-    from hookkit.compiler.conditions import Clause
-    from hookkit.compiler.rules import Rule
-    from hookkit.engine.call import Data
-    from hookkit.engine.plans import Input
-
-    # A subject, its key and whether case is ignored; then a text that its value must hold.
-    Gate = tuple[tuple[str, Any, bool], str]
-
-_COMMANDS = ("scope", "command", False)
+_COMMANDS: Haystack = ("command", (), False)
+_PATHS: Haystack = ("path", (), False)
 
 
-def compile_plans(rules_file: str) -> tuple[dict[str, Data], list[Input]]:
-    ruleset = load(rules_file)
-    gaps, wired = unwired(ruleset)
-    plans = event_plans(ruleset.rules, wired)
-    return {event: {**plan, "unwired": gaps} for event, plan in plans.items()}, ruleset.sources.inputs
-
-
-def event_plans(rules: Sequence[Rule], also: Sequence[str] = ()) -> dict[str, Data]:
+def event_plans(rules: Sequence[Definition], unwired: str = "", wired: Sequence[str] = ()) -> dict[str, Plan]:
+    """Each of the `wired` events gets a plan, if only to say what is `unwired`."""
     by_event, upkeep = rules_by_event(rules), upkeep_by_event(rules)
-    return {event: _plan(by_event.get(event, []), upkeep.get(event)) for event in {*by_event, *upkeep, *also}}
+    events = {*by_event, *upkeep, *wired}
+    return {event: _plan(by_event.get(event, []), upkeep.get(event), unwired) for event in events}
 
 
-def _plan(rules: Sequence[tuple[Rule, Data]], upkeep: Data | None) -> Data:
+def _plan(rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwired: str) -> Plan:
     always = []
-    index: dict[object, dict[str, list[int]]] = {}
-    for number, (rule, compiled) in enumerate(rules):
-        gates = _gates(rule, compiled)
-        for source, needle in gates:
-            index.setdefault(source, {}).setdefault(needle, []).append(number)
-        for program in compiled["programs"]:
+    index: dict[Haystack, dict[str, list[int]]] = {}
+    for number, (definition, rule) in enumerate(rules):
+        gates = _gates(definition, rule)
+        for haystack, needle in gates:
+            index.setdefault(haystack, {}).setdefault(needle, []).append(number)
+        for program in rule["programs"]:
             index[_COMMANDS].setdefault(program, [])
         if not gates:
             always.append(number)
     return {
-        "rules": [marshal.dumps(compiled) for _, compiled in rules],
+        "rules": [marshal.dumps(rule) for _, rule in rules],  # type: ignore[arg-type]
         "always": always,
         "index": index,
         "upkeep": upkeep,
-        "guards": any(compiled["guards"] for _, compiled in rules),
+        "guards": any(rule["guards"] for _, rule in rules),
+        "unwired": unwired,
     }
 
 
-def _gates(rule: Rule, compiled: Data) -> list[Gate]:
+def _gates(definition: Definition, rule: Rule) -> list[Gate]:
     """The rule can match only if one of these is open. With none, it is always tried."""
-    if compiled["programs"] and (clause := rule.required("command")):
-        from hookkit.shell.pattern import programs, subcommands
-
+    if rule["programs"] and (clause := definition.required("command")):
         return [
             (_COMMANDS, needle)
-            for pattern in clause.patterns
-            for program in programs(pattern) or ()
-            for needle in [f"{program} {word}" for word in subcommands(pattern)] or [program]
+            for known in filter(None, clause.known_patterns)
+            for program in pattern.programs(known) or ()
+            for needle in [f"{program} {word}" for word in pattern.subcommands(known)] or [program]
         ]
-    required = [clause for clause in rule.clauses if clause.required]
-    choices = [(clause.name in ("tool", "tool_name"), _gates_of(clause)) for clause in required]
-    # A tool's name tells least, since the wiring has already selected by it.
-    ranked = [
-        (not by_tool, min(len(text) for _, text in gates), gates) for by_tool, gates in choices if gates
-    ]
-    return max(ranked, key=lambda choice: choice[:2])[2] if ranked else []
+    best: list[Gate] = []
+    best_rank = (False, 0)
+    for clause in definition.clauses:
+        if clause.required and (gates := _gates_of(clause)):
+            # A tool's name tells least, since the wiring has already selected by it.
+            rank = (clause.name not in ("tool", "tool_name"), min(len(needle) for _, needle in gates))
+            if rank > best_rank:
+                best, best_rank = gates, rank
+    return best
 
 
 def _gates_of(clause: Clause) -> list[Gate]:
-    if clause.about("path", "writes"):
-        from hookkit.workspace.patterns import needle
-
-        texts = [needle(test[1]) if test[0] == "pattern" else "" for test in clause.test]
-        return [(("scope", "path", False), text) for text in texts] if all(texts) else []
-    if clause.subject not in ("field", "tool", "content", "env"):
+    if clause.word.shape == "path":
+        needles = [
+            patterns.needle(test[1]) if test[0] == "path" else "" for test in clause.condition["tests"]
+        ]
+        return [(_PATHS, needle) for needle in needles] if all(needles) else []
+    if not clause.word.indexed:
         return []
-    return [((clause.subject, clause.key, folded), text) for text, folded in needles(clause.test)]
+    (test,) = clause.condition["tests"]
+    return [
+        ((clause.subject, clause.keys, ignores_case), needle) for needle, ignores_case in tests.needles(test)
+    ]

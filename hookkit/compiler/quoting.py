@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from hookkit.compiler.places import Invalid
-from hookkit.lean import paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from hookkit.engine.templates import Slot, Template
+from hookkit.compiler.locations import Invalid
+from hookkit.compiler.templates import compile_filter, has_filter
+from hookkit.model.plan import Slot, Template
+from hookkit.system import paths
 
 # A program, and the option after which it takes a script.
 _INTERPRETERS = {
@@ -38,7 +35,7 @@ def require_no_script(argv: Sequence[Template]) -> None:
                 "a template inside a script would be run as code; pass it as an argument, as in "
                 """["sh", "-c", 'cat "$1"', "sh", "{{ path }}"]"""
             )
-        word = "".join(part if isinstance(part, str) else f"${part[0]}" for part in template)
+        word = "".join(part if isinstance(part, str) else f"${part['name']}" for part in template)
         if script_option and re.fullmatch(script_option, word):
             in_script = True
         elif in_script and not word.startswith("-"):
@@ -70,9 +67,8 @@ def shell_quoted(template: Template) -> Template:
             _follow_quotes(part, opened)
             parts.append(part)
             continue
-        name, subject, key, filters = part
-        inner = opened[-1] if opened else ""
-        if ("raw",) in filters:
+        name, inner = part["name"], opened[-1] if opened else ""
+        if has_filter(part, "raw"):
             parts += ("", part)
         elif inner and inner not in _CLOSERS:
             raise Invalid(
@@ -80,8 +76,9 @@ def shell_quoted(template: Template) -> Template:
             )
         else:
             quote = inner if inner in ("'", '"') else ""
-            quoted = filters if filters[-1:] == (("quote",),) else (*filters, ("quote",))
-            parts += (quote, (name, subject, key, quoted), quote)
+            if part["filters"][-1:] != [compile_filter("quote")]:
+                part["filters"].append(compile_filter("quote"))
+            parts += (quote, part, quote)
     return tuple(parts)
 
 

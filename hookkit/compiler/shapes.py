@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from hookkit.compiler.places import Invalid, unknown
-from hookkit.lean import durations
+from collections.abc import Collection
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-    from typing import Any
+from hookkit.compiler import durations
+from hookkit.compiler.locations import Invalid, Location, unknown
 
-    from hookkit.compiler.places import Place
+Table = dict[str, object]
 
 _KINDS = {
     bool: "true or false",
@@ -38,7 +35,7 @@ def flag(key: str, value: object) -> bool:
     return value
 
 
-def table(key: str, value: object, example: str) -> dict[str, Any]:
+def table(key: str, value: object, example: str) -> Table:
     if not isinstance(value, dict):
         raise wrong(key, f"keys of its own, as in `{example}`", value)
     if not value:
@@ -46,7 +43,7 @@ def table(key: str, value: object, example: str) -> dict[str, Any]:
     return value
 
 
-def listed(key: str, value: object) -> list[Any]:
+def listed(key: str, value: object) -> list[object]:
     """One value or a list of them."""
     if value == []:
         raise Invalid(f"`{key}` is an empty list")
@@ -64,7 +61,7 @@ def seconds(key: str, value: object) -> float:
         raise Invalid(f"`{key}`: {error}") from None
 
 
-def known_keys(values: dict[str, Any], valid: Collection[str], place: Place) -> None:
+def known_keys(values: Table, valid: Collection[str], location: Location) -> None:
     for key in values:
         if key not in valid:
-            (place / key).error(str(unknown("key", key, valid)))
+            (location / key).error(str(unknown("key", key, valid)))

@@ -4,21 +4,14 @@ from __future__ import annotations
 
 import tomli
 
-from hookkit import presets
-from hookkit.compiler import shapes
+from hookkit.compiler import shapes, suggest
 from hookkit.compiler.lists import Lists
-from hookkit.compiler.places import Document, Invalid, Place, Problem, unknown
-from hookkit.effects.folders import plugin_folder
-from hookkit.engine.plans import RULES_LIMIT, observe
-from hookkit.language.words import FILE_KEYS, RULE_KEYS
-from hookkit.lean import files, paths, store
+from hookkit.compiler.locations import Document, Invalid, Location, Problem, unknown
+from hookkit.model.folders import RULES_LIMIT, Input, observe, plugin_folder
+from hookkit.system import files, paths, resources, store
+from hookkit.words.keys import FILE_KEYS, RULE_KEYS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from hookkit.engine.plans import Input
-
+PRESETS = ("autonomy", "guard", "secrets")
 _DEPTH_LIMIT = 20
 # The plugin of a `hookkit auto` job has this folder, with the user's files as they were at its start.
 KEPT = ".hookkit-kept"
@@ -28,9 +21,9 @@ _CURLY_QUOTES = "“”‘’„"
 class Written:
     """One `[[rule]]` as its author wrote it. `folder` leads from the main file's folder to its own."""
 
-    def __init__(self, table: dict[str, Any], place: Place, folder: str, preset: str) -> None:
+    def __init__(self, table: shapes.Table, location: Location, folder: str, preset: str) -> None:
         self.table = table
-        self.place = place
+        self.location = location
         self.folder = folder
         self.preset = preset
         self.plugin = ""  # Its `{{ plugin }}`, unless that is the main file's.
@@ -48,7 +41,7 @@ class Sources:
         self.inputs: list[Input] = []
         self.errors: list[Problem] = []
         self.rules: list[Written] = []
-        self.off: list[tuple[str, Place]] = []
+        self.off: list[tuple[str, Location]] = []
         self.vouched: dict[str, list[str]] = {"not_secret": [], "not_shipped": []}
         self.lists = Lists()
         self._open: list[str] = []
@@ -60,7 +53,7 @@ class Sources:
             self._read_file(paths.name(rules_file))
         except Invalid as error:
             self.errors.append(Problem(paths.name(rules_file), 0, str(error)))
-        self.lists.resolve([(rule.table, rule.place) for rule in self.rules])
+        self.lists.resolve([(rule.table, rule.location) for rule in self.rules])
 
     def look(self, name: str, content: bool = True) -> bytes | None:
         """Read a file, or only see that it exists, and make the plan's cache depend on what was seen."""
@@ -75,13 +68,11 @@ class Sources:
     def missing(self, name: str) -> Invalid:
         import os
 
-        from hookkit.suggest import nearest
-
         path = paths.join(self.folder, name)
         if files.exists(path):
             return Invalid(f"cannot read {path}: it is a folder, or permission is lacking")
         siblings = os.listdir(paths.parent(path)) if files.is_folder(paths.parent(path)) else []
-        close = nearest(paths.name(name), siblings)
+        close = suggest.nearest(paths.name(name), siblings)
         return Invalid(f"there is no file {path}" + (f"; did you mean `{close}`?" if close else ""))
 
     def _read_file(self, name: str) -> None:
@@ -114,9 +105,7 @@ class Sources:
                 rule.plugin = plugin_folder(name)
 
     def _read_preset(self, name: str) -> None:
-        from hookkit import resources
-
-        known = [f"hookkit:{preset}" for preset in presets.NAMES]
+        known = [f"hookkit:{preset}" for preset in PRESETS]
         if name not in known:
             raise unknown("preset", name, known)
         if name not in self._done:
@@ -133,7 +122,7 @@ class Sources:
         except (RecursionError, ValueError) as error:
             self.errors.append(Problem(name, 1, f"not valid TOML: {error}"))
             return
-        top = Place(Document(name, text, self.errors))
+        top = Location(Document(name, text, self.errors))
         for key in RULE_KEYS.keys() & table.keys():
             (top / key).error(f"`{key}` belongs in a rule: put a `[[rule]]` line above it")
         if RULE_KEYS.keys().isdisjoint(table):
@@ -162,7 +151,7 @@ def _from(folder: str, name: str) -> str:
     return paths.join(folder, name).removeprefix("./").removeprefix("./")
 
 
-def _names(key: str, table: dict[str, Any], top: Place) -> list[str]:
+def _names(key: str, table: shapes.Table, top: Location) -> list[str]:
     with top / key:
         return [] if table.get(key, []) == [] else shapes.texts(key, table[key])
     return []

@@ -5,35 +5,32 @@ from __future__ import annotations
 import posix
 import time
 
-from hookkit.effects.folders import own_folder
-from hookkit.effects.plugin_copy import PluginCopy
-from hookkit.engine import running
-from hookkit.engine.actions import Act
-from hookkit.engine.outcome import Firing
+from hookkit.effects import plugin_copy
+from hookkit.engine.acting import Performance
 from hookkit.errors import HookkitError
-from hookkit.lean import env, files, paths, store
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookkit.engine.call import Call
-    from hookkit.engine.outcome import Job, Outcome
+from hookkit.model.context import Context
+from hookkit.model.host import Host
+from hookkit.model.jobs import BackgroundRun, Firing, Launch
+from hookkit.model.outcome import Outcome
+from hookkit.system import env, files, paths, store
+from hookkit.words import running
 
 _QUEUE_LIMIT = 200
 
 
-class BackgroundRun:
-    def __init__(self, call: Call, job: Job) -> None:
-        self.run, self.requests = job.detail
-        self.queue = f"{own_folder(call.rules_file)}/queues/{store.file_name(job.key)}"
+class Queued:
+    def __init__(self, work: BackgroundRun, key: str, context: Context, host: Host) -> None:
+        self.run, self.launches = work.run, work.launches
+        self.queue = f"{context.own_folder()}/queues/{store.file_name(key)}"
         self.asked = time.time_ns()
-        self.view = self.requests[0][0][0]
-        _require_startable(self.run["argv"][0], call.project)
-        self.copy = PluginCopy(call) if self.run["uses_plugin"] else None
+        self.view = self.launches[0][0][0]
+        _require_startable(self.run["argv"][0], context.request.workspace.project)
+        self.copy = plugin_copy.PluginCopy(context, host) if self.run["uses_plugin"] else None
         files.make_folders(self.queue)
         if len(self._places()) > _QUEUE_LIMIT and sum(map(_is_taken, self._places())) > _QUEUE_LIMIT:
             raise HookkitError(f"{_QUEUE_LIMIT} earlier runs are still waiting")
 
-    def work(self, outcome: Outcome) -> None:
+    def perform(self, outcome: Outcome) -> None:
         place = f"{self.queue}/{self.asked:020}-{posix.getpid()}"
         held = [files.lock(place)]
         try:
@@ -43,7 +40,11 @@ class BackgroundRun:
             firing = Firing(self.view)
             firing.actions.append("(background run ended)")
             outcome.firings.append(firing)
-            running.finish(Act({}, [], firing, outcome, True), self.run, self._runnable(place + ".copy"))
+            running.finish(
+                Performance(firing.rule["block"], [], firing, outcome),
+                self.run,
+                self._runnable(place + ".copy"),
+            )
         finally:
             _clear(place)
             for descriptor in held:
@@ -58,11 +59,11 @@ class BackgroundRun:
             _clear(earlier)  # In case its owner was killed.
             posix.close(descriptor)
 
-    def _runnable(self, folder: str) -> list[running.Request]:
+    def _runnable(self, folder: str) -> list[Launch]:
         if self.copy and self.copy.is_needed():
             self.copy.move_to(folder)
-            return [(views, self.copy.moved(argv)) for views, argv in self.requests]
-        return list(self.requests)
+            return [(views, self.copy.moved(argv)) for views, argv in self.launches]
+        return list(self.launches)
 
 
 def _require_startable(program: object, project: str) -> None:

@@ -5,12 +5,9 @@ from __future__ import annotations
 import posix
 import time
 
-from hookkit.effects.folders import own_folder
-from hookkit.lean import files, json, paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookkit.engine.call import Call
+from hookkit.model.context import Context
+from hookkit.model.jobs import Job
+from hookkit.system import files, json, paths, store
 
 VERSION = 1
 _SIZE_LIMIT = 1 << 20
@@ -18,27 +15,32 @@ _RECORDINGS_KEPT = 200
 _RECORDING_LIMIT = 1 << 20
 
 
-def path_for(rules_file: str) -> str:
+def path_for(own_folder: str) -> str:
     """When the file is full it becomes `PATH.1`, in place of the one before."""
-    return own_folder(rules_file) + "/journal.jsonl"
+    return own_folder + "/journal.jsonl"
 
 
-def recording_path(rules_file: str, name: str) -> str:
-    return f"{own_folder(rules_file)}/payloads/{name}.json"
+def recording_path(own_folder: str, name: str) -> str:
+    return f"{own_folder}/payloads/{name}.json"
 
 
-def note(call: Call, rule: str, **facts: object) -> None:
+def note(context: Context, rule: str, **facts: object) -> None:
     """A journal that cannot be written never changes an answer."""
-    session = str(call.payload.get("session_id", ""))[:100]
-    entry = {"version": VERSION, "time": round(time.time(), 3), "session": session, "event": call.event}
-    if call.tool:
-        entry["tool"] = call.tool[:100]
+    request = context.request
+    session = request.session_id[:100]
+    entry = {"version": VERSION, "time": round(time.time(), 3), "session": session, "event": request.event}
+    if request.tool:
+        entry["tool"] = request.tool[:100]
     try:
-        path = path_for(call.rules_file)
+        path = path_for(context.own_folder())
         if files.append(path, json.dumps({**entry, "rule": rule, **facts}).encode() + b"\n") > _SIZE_LIMIT:
             _rotate(path)
     except OSError:
         pass
+
+
+def note_later(context: Context, job: Job, cancelled: bool = False) -> None:
+    note(context, job.rule["name"], actions=job.names() + ["(cancelled)"] * cancelled, delayed=True)
 
 
 def _rotate(path: str) -> None:
@@ -50,14 +52,14 @@ def _rotate(path: str) -> None:
         posix.close(lock)
 
 
-def record(call: Call) -> str | None:
+def record(context: Context) -> str | None:
     """Keep the payload for `hookkit explain`, and return its name."""
-    data = json.dumps({**call.payload, "hook_event_name": call.event}).encode()
+    data = json.dumps({**context.request.payload, "hook_event_name": context.request.event}).encode()
     if len(data) > _RECORDING_LIMIT:
         return None
-    name = posix.urandom(4).hex()
+    name = store.random_name(4)
     try:
-        path = recording_path(call.rules_file, name)
+        path = recording_path(context.own_folder(), name)
         files.replace(path, data)
         files.keep_newest(paths.parent(path), _RECORDINGS_KEPT)
     except OSError:

@@ -8,10 +8,14 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
+from collections.abc import Callable
+from typing import Optional
 
 from hookkit.errors import HookkitError
-from hookkit.host import process, tmux
-from hookkit.lean.terminal import one_line, without_controls
+from hookkit.system import tmux
+from hookkit.system.terminal import one_line, without_controls
+
+Terminal = Callable[[], Optional[str]]  # Finds the path of the session's terminal.
 
 _TIMEOUT = 15.0
 _LONGEST = 1000
@@ -35,12 +39,17 @@ _SOUND = "/usr/share/sounds/freedesktop/stereo/message.oga"
 _PLAYERS = (["canberra-gtk-play", "-i", "message"], ["pw-play", _SOUND], ["paplay", _SOUND])
 
 
-def notify(text: str, title: str) -> None:
+def notify(text: str, title: str, terminal: Terminal) -> None:
     """Raises HookkitError if there is no way to reach the person."""
     # Half of a surrogate pair cannot be an argument.
     text = without_controls(text)[:_LONGEST].encode("utf-8", "replace").decode()
     title = one_line(title)[:_LONGEST] or "hookkit"
-    if not any(way(text, title) for way in (_macos, _wsl, _linux, _terminal)):
+    if not (
+        _macos(text, title)
+        or _wsl(text, title)
+        or _linux(text, title, terminal)
+        or _in_terminal(text, title, terminal)
+    ):
         raise HookkitError(
             "no way to notify: this session has no terminal, and osascript, powershell.exe "
             "and notify-send are missing or failed"
@@ -64,28 +73,27 @@ def _wsl(text: str, title: str) -> bool:
     return _succeeds(command, HOOKKIT_TITLE=title, HOOKKIT_TEXT=text or title, WSLENV=shared)
 
 
-def _linux(text: str, title: str) -> bool:
+def _linux(text: str, title: str, terminal: Terminal) -> bool:
     # notify-send reads backslash escapes in the body, and the desktop reads it as markup.
     body = text.replace("\\", "\\\\").replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     if not _succeeds(["notify-send", "--app-name=hookkit", "--", title, body]):
         return False
     if not any(_succeeds(player) for player in _PLAYERS):
-        _ring()
+        _ring(terminal)
     return True
 
 
-def _terminal(text: str, title: str) -> bool:
-    if not _ring():
+def _in_terminal(text: str, title: str, terminal: Terminal) -> bool:
+    if not _ring(terminal):
         return False
     if pane := tmux.current_pane():
         pane.show_if_watched(f"{title}: {text}")
     return True
 
 
-def _ring() -> bool:
+def _ring(terminal: Terminal) -> bool:
     """A bell alone: anything longer could land inside an escape sequence that the host is writing."""
-    path, _ = process.terminal()
-    if not path:
+    if not (path := terminal()):
         return False
     try:
         descriptor = os.open(path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)

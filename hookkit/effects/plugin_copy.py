@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import posix
+from hookkit.model.context import Context
+from hookkit.model.folders import plugin_folder
+from hookkit.model.host import Host
+from hookkit.system import env, files
 
-from hookkit.effects.folders import plugin_folder
-from hookkit.lean import files
+Contents = dict[str, tuple[int, bytes]]
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hookkit.engine.call import Call
-
-    Contents = dict[str, tuple[int, bytes]]
-
-UNPACKED = "/claude-plugin-session-"  # In the path of a plugin that goes with its session.
 _LIMIT = 8 << 20
 _FILE_COST = 8 << 10  # So that the limit bounds the number of files too.
 
@@ -21,23 +16,26 @@ _FILE_COST = 8 << 10  # So that the limit bounds the number of files too.
 class PluginCopy:
     """Held in memory until it is needed."""
 
-    def __init__(self, call: Call) -> None:
-        self._call = call
-        self._original = self._folder = plugin_folder(call.rules_file)
+    def __init__(self, context: Context, host: Host) -> None:
+        self._context = context
+        self._host = host
+        self._original = self._folder = plugin_folder(context.rules_file)
         self._contents: Contents = {}
         _remember(self._original, "", self._contents)
 
     def is_needed(self) -> bool:
-        return bool(self._contents) and (UNPACKED in self._original or not files.exists(self._original))
+        return bool(self._contents) and (
+            self._host.unpacked_mark in self._original or not files.exists(self._original)
+        )
 
     def move_to(self, folder: str) -> None:
         """Write the copy, and let the rest of the call take it for the plugin."""
         for name, (mode, data) in self._contents.items():
             files.replace(folder + name, data, mode & 0o700 | 0o600)
         self._folder = folder
-        (self._call.rules_file,) = self.moved([self._call.rules_file])
-        if b"CLAUDE_PLUGIN_ROOT" in posix.environ:
-            posix.environ[b"CLAUDE_PLUGIN_ROOT"] = files.encoded(folder)
+        (self._context.rules_file,) = self.moved([self._context.rules_file])
+        if env.get(self._host.plugin_variable) is not None:
+            env.put(self._host.plugin_variable, folder)
 
     def moved(self, words: list[str]) -> list[str]:
         return [word.replace(self._original, self._folder) for word in words]
@@ -45,7 +43,7 @@ class PluginCopy:
 
 def _remember(root: str, folder: str, contents: Contents, room: int = _LIMIT) -> int:
     """Read the plugin into `contents`, or nothing if it is too large. Returns the room that is left."""
-    for name in posix.listdir(root + folder):
+    for name in files.names(root + folder):
         found = files.stat(f"{root}{folder}/{name}")
         if found is None or name in (".git", "__pycache__"):
             continue

@@ -2,84 +2,73 @@
 
 from __future__ import annotations
 
-from hookkit.effects import journal
+from hookkit.effects import delayed, journal, supervisor
 from hookkit.errors import HookkitError
-from hookkit.language.events import EVENTS
-from hookkit.lean import env
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from hookkit.engine.outcome import Outcome
+from hookkit.model import jobs
+from hookkit.model.host import Host
+from hookkit.model.outcome import Outcome
 
 _NOTICES_KEPT = 10
 
 
-def settle(outcome: Outcome, recording: bool = False, heard: bool = True) -> Callable[[], str | None] | None:
-    """Returns the wait for a `retry`, if there is one: it gives the text to retry with, or None."""
-    call, retry = outcome.call, None
-    event = EVENTS[call.event]
-    for reason in outcome.texts["deny"] if event.has("curt") else ():
-        outcome.say("tell", reason)
+def settle(
+    outcome: Outcome, host: Host, is_recording: bool, is_reply: bool = True
+) -> delayed.RetryWait | None:
+    """`is_reply` is false for the outcome of delayed work, which nobody reads."""
+    request, retry = outcome.request, None
+    if not (event := host.event(request.event)):
+        return None
+    if event.has("curt"):
+        for reason in outcome.texts["deny"]:
+            outcome.say("tell", reason)
     try:
-        if heard and event.has("mute") and event.has("turn-end"):
-            _notify_of_standstill(outcome)
+        if is_reply and event.has("mute") and event.has("turn-end"):
+            _notify_of_standstill(outcome, host)
         if outcome.jobs:
-            from hookkit.effects.delayed import schedule
-
-            retry = schedule(outcome)
+            ends_turn = event.has("turn-end")
+            retry = delayed.schedule(
+                outcome, host, ends_turn, lambda later: settle(later, host, False, False)
+            )
         # The main conversation shows nothing of a reply to a subagent.
-        _exchange_notices(outcome, heard and not event.has("mute") and not call.agent)
+        _exchange_notices(outcome, is_reply and not event.has("mute") and not request.agent)
     except (HookkitError, OSError) as error:
         outcome.problem(None, "the session's state was not stored", error)
     outcome.release_state()
-    _write_journal(outcome, recording)
-    if env.get("HOOKKIT_AUTO_EVENTS"):  # Spelt out, so that no other session loads the module.
-        from hookkit.effects.supervisor import relay
-
-        relay(outcome, heard)
+    _write_journal(outcome, is_recording)
+    if outcome.context.env("HOOKKIT_AUTO_EVENTS"):  # Spelt out, so that no other session loads the module.
+        supervisor.relay(outcome, host, is_reply and event.has("loops") and event.has("turn-end"))
     return retry
 
 
-def _notify_of_standstill(outcome: Outcome) -> None:
+def _notify_of_standstill(outcome: Outcome, host: Host) -> None:
     """No event follows a failed turn until the person comes back, so the text must fetch them."""
-    from hookkit.engine.outcome import Job
-    from hookkit.host import process
-
-    moves_on = outcome.call.agent or any(job.kind != "run" for job in outcome.jobs)
-    if (
-        outcome.texts["tell"]
-        and outcome.firings
-        and not moves_on
-        and process.pid()
-        and not process.has_no_ui()
-    ):
-        outcome.jobs.append(
-            Job(outcome.firings[-1], "standstill", "notify", 0, "\n".join(outcome.texts["tell"]))
-        )
+    if outcome.request.agent or not all(isinstance(job.work, jobs.BackgroundRun) for job in outcome.jobs):
+        return
+    if outcome.texts["tell"] and outcome.firings and host.pid() and host.has_ui():
+        message = jobs.Message("notify", "\n".join(outcome.texts["tell"]))
+        outcome.jobs.append(jobs.Job(outcome.firings[-1].rule, "standstill", 0, message))
 
 
-def _exchange_notices(outcome: Outcome, heard: bool) -> None:
+def _exchange_notices(outcome: Outcome, is_heard: bool) -> None:
     """Text that the person cannot be shown now is kept for the next reply that tells or uses the state."""
-    call, texts = outcome.call, outcome.texts["tell"]
-    if heard and (call.stored or (texts and call.session.exists())):
-        for text in list(call.session.table("notices")):
+    context, texts = outcome.context, outcome.texts["tell"]
+    if is_heard and (context.opened_state or (texts and context.state.exists())):
+        for text in list(context.state.table("notices")):
             outcome.say("tell", text)
-            call.session.put("notices", text, None)
-    elif not heard and texts:
+            context.state.put("notices", text, None)
+    elif not is_heard and texts:
         for text in texts:
-            call.session.put("notices", text, 1)
-        for text in list(call.session.table("notices"))[:-_NOTICES_KEPT]:
-            call.session.put("notices", text, None)
+            context.state.put("notices", text, 1)
+        for text in list(context.state.table("notices"))[:-_NOTICES_KEPT]:
+            context.state.put("notices", text, None)
 
 
-def _write_journal(outcome: Outcome, recording: bool) -> None:
-    call = outcome.call
-    extra = {"payload": name} if recording and (name := journal.record(call)) else {}
+def _write_journal(outcome: Outcome, is_recording: bool) -> None:
+    context = outcome.context
+    extra = {"payload": name} if is_recording and (name := journal.record(context)) else {}
     for firing in outcome.firings:
-        journal.note(call, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), **extra)
+        journal.note(context, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), **extra)
     for rule, text in outcome.problems:
-        journal.note(call, rule, error=text, **extra)
+        journal.note(context, rule, error=text, **extra)
     if extra and not (outcome.firings or outcome.problems):
-        journal.note(call, "", actions=[], **extra)
+        journal.note(context, "", actions=[], **extra)

@@ -2,34 +2,36 @@
 
 from __future__ import annotations
 
-from hookkit.engine.scopes import commands, judged_files, parsed
-from hookkit.shell import approval
-from hookkit.shell import pattern as syntax
+from collections.abc import Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from hookkit.engine.call import View
-    from hookkit.engine.predicates import Test
-    from hookkit.shell.command import Command
+from hookkit.engine import patterns, scopes
+from hookkit.inspect import activity
+from hookkit.inspect.shell import approval
+from hookkit.inspect.shell.command import Command
+from hookkit.model.plan import Test
+from hookkit.model.view import View
 
 
 def is_complete(views: Sequence[View]) -> bool:
-    call = views[0].call
-    matched: dict[Command | None, list[View]] = {}
+    """Whether the views that `allow` rules matched cover the whole call."""
+    if any(not view.rule["scoped"] for view in views):
+        return True
+    matched: dict[activity.Owner, list[View]] = {}
     for view in views:
+        if view.rule["per_path"] and view.command and activity.has_huge_glob(view.command):
+            return False  # Not every match was judged.
         matched.setdefault(view.command, []).append(view)
-    needing: list[Command | None] = [command for command in commands(call) if command.needs_allow]
-    return all(_is_covered(command, matched) for command in needing or [None])
+    commands = views[0].request.activity().commands()
+    needing: list[activity.Owner] = [command for command in commands if command.needs_allow]
+    return all(_is_covered(owner, matched) for owner in needing or [None])
 
 
-def _is_covered(command: Command | None, matched: dict[Command | None, list[View]]) -> bool:
+def _is_covered(command: activity.Owner, matched: dict[activity.Owner, list[View]]) -> bool:
     own = [view for view in matched.get(command, ()) if _as_written(view, command)]
     if any(not view.rule["per_path"] for view in own):
         return True
     one_for_each_rule = {view.rule["key"]: view for view in own}.values()
-    needed = {path for view in one_for_each_rule for path, _ in judged_files(view, command)}
+    needed = {path for view in one_for_each_rule for path, _ in scopes.judged_files(view, command)}
     if own and {view.path for view in own} >= needed:
         return True
     # A pattern such as "uv run pytest" matches the wrapper, and names the wrapped command too.
@@ -41,15 +43,15 @@ def _is_covered(command: Command | None, matched: dict[Command | None, list[View
     return False
 
 
-def _as_written(view: View, command: Command | None) -> bool:
-    """A shell command needs a `command` pattern, unless the rule goes by the branch alone."""
+def _as_written(view: View, command: activity.Owner) -> bool:
+    """A shell command needs a `command` pattern, unless the rule tests none of the line's parts."""
     if command is None:
         return True
-    named = [tests for required, _, _, name, tests in view.rule["scoped"] if required and name == "command"]
-    if not named:
-        by_branch = all(name == "branch" for _, _, _, name, _ in view.rule["scoped"])
-        return by_branch and command.name is not None and command.plain
-    return any(_approves(test, view, command) for test in named[0])
+    for condition in view.rule["scoped"]:
+        if condition["required"] and condition["subject"] == "command":
+            return any(_approves(test, view, command) for test in condition["tests"])
+    by_values = all(condition["kind"] == "value" for condition in view.rule["scoped"])
+    return by_values and command.name is not None and command.plain
 
 
 def _approves(test: Test, view: View, command: Command) -> bool:
@@ -57,5 +59,5 @@ def _approves(test: Test, view: View, command: Command) -> bool:
         return any(_approves(option, view, command) for option in test[1])
     if test[0] == "is":
         return approval.is_exactly(test[1], command)
-    pattern = parsed(test, view, syntax)
+    pattern = patterns.command(test, view)
     return pattern is not None and approval.allows(pattern, command)

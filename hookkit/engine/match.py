@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from hookkit.engine import deadline
-from hookkit.engine.call import View
-from hookkit.engine.outcome import discreet
+from collections.abc import Callable, Sequence
+from typing import Optional
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any, Optional
+from hookkit.engine import command_tests, path_tests, patterns, scopes
+from hookkit.errors import discreet
+from hookkit.model.plan import Condition
+from hookkit.model.view import View
+from hookkit.system.deadline import Overrun
+from hookkit.words import subjects, tests
 
-    from hookkit.engine.call import Call, Data
-
-    # Whether it must hold (`if`) or must not (`unless`), its name as written, subject, key and test.
-    Condition = tuple[bool, str, str, Any, Any]
-    # Told of each condition that is judged. None means that it could not be.
-    Trace = Callable[[Condition, View, Optional[bool]], None]
+# Is told of each condition that is judged. None means that it could not be.
+Trace = Callable[[Condition, View, Optional[bool]], None]
 
 
 class Match:
@@ -35,60 +32,49 @@ class Match:
             try:
                 verdict = holds(condition, view)
             except Exception as error:
-                verdict, doubt = None, f"`{condition[1]}`: {discreet(error)}"
+                verdict, doubt = None, f"`{condition['name']}`: {discreet(error)}"
             if self._trace:
                 self._trace(condition, view, verdict)
-            if verdict is (not condition[0]):
+            if verdict is not None and verdict != condition["required"]:
                 return False
         self.doubt = self.doubt or doubt
         return True
 
 
-def match(rule: Data, call: Call, trace: Trace | None = None) -> Match:
+def match(view: View, trace: Trace | None = None) -> Match:
+    """Put the view's rule to the call."""
     found = Match(trace)
-    view = View(call, rule)
     try:
-        if rule["stateful"]:
-            call.session.wait_for_turn()  # Time spent behind parallel calls is not the rule's.
-        call.deadline.within(_search, found, view)
-    except (Exception, deadline.Overrun) as error:
+        if view.rule["stateful"]:
+            view.context.state.wait_for_turn()  # Time spent behind parallel calls is not the rule's.
+        view.context.deadline.within(_search, found, view)
+    except (Exception, Overrun) as error:
         found.views, found.doubt = found.views or [view], discreet(error)
     if not found.views:
         found.doubt = ""
-    elif found.doubt and not rule["guards"]:
+    elif found.doubt and not view.rule["guards"]:
         found.views = []
-    for doubtful in found.views if found.doubt else ():
-        doubtful.doubt = found.doubt
+    for matched in found.views:
+        matched.doubt = found.doubt
     return found
 
 
 def _search(found: Match, view: View) -> None:
     if not found.accepts(view.rule["conditions"], view):
         return
-    if not (scoped := view.rule["scoped"]):
+    if scoped := view.rule["scoped"]:
+        found.views += (scope for scope in scopes.split(view) if found.accepts(scoped, scope))
+    else:
         found.views.append(view)
-        return
-    from hookkit.engine import scopes
-
-    found.views += (scope for scope in scopes.split(view) if found.accepts(scoped, scope))
 
 
 def holds(condition: Condition, view: View) -> bool:
-    _, _, subject, key, test = condition
-    if subject == "scope":
-        from hookkit.engine import scopes
-
-        return scopes.holds(condition, view)
-    if subject == "exists":
-        return any(existing(pattern, view) for pattern in test)
-    from hookkit.engine import predicates, subjects
-
-    return predicates.passes(test, subjects.read(subject, key, view), view)
-
-
-def existing(pattern: Any, view: View) -> bool:
-    from hookkit.engine.templates import render_pattern
-    from hookkit.lean import wildcard
-
-    text = render_pattern(pattern, view, wildcard.escape)
-    return bool(text and view.call.exists(text))
+    if condition["kind"] == "command":
+        return command_tests.holds(condition, view)
+    if condition["kind"] == "path":
+        return path_tests.holds(condition, view)
+    if condition["kind"] == "glob":
+        globs = (patterns.glob(test, view) for test in condition["tests"])
+        return any(glob and view.context.exists(glob) for glob in globs)
+    values = subjects.read(condition, view)
+    return any(tests.passes(test, values, view) for test in condition["tests"])

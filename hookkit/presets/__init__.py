@@ -1,3 +1,1 @@
 """Rules that ship inside the bundle, included as `hookkit:NAME`."""
-
-NAMES = ("autonomy", "guard", "secrets")

@@ -1,6 +1,7 @@
 import pytest
 
 from hookkit.compiler.rules import Ruleset
+from hookkit.hosts.claude.vocabulary import VOCABULARY
 
 PRE = '[[rule]]\non = "PreToolUse"\n'
 DENY = PRE + 'deny = "no"\n'
@@ -11,7 +12,7 @@ STOP = '[[rule]]\non = "Stop"\n'
 def errors(tmp_path):
     def found(text):
         (tmp_path / "rules.toml").write_bytes(text if isinstance(text, bytes) else text.encode())
-        return [str(error) for error in Ruleset(str(tmp_path / "rules.toml")).errors]
+        return [str(error) for error in Ruleset(str(tmp_path / "rules.toml"), VOCABULARY).errors]
 
     return found
 

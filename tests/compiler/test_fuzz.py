@@ -6,18 +6,19 @@ import os
 import random
 import subprocess
 
-from hookkit.compiler.lint import warnings
-from hookkit.compiler.places import Invalid
+from hookkit.authoring.lint.rules import warnings
+from hookkit.authoring.rehearsal import Rehearsal
+from hookkit.compiler.locations import Invalid
+from hookkit.compiler.names import Names
 from hookkit.compiler.plan import event_plans
 from hookkit.compiler.quoting import shell_quoted
 from hookkit.compiler.rules import Ruleset
-from hookkit.compiler.templates import Templates
-from hookkit.compiler.wiring import gaps, hooks_table
-from hookkit.engine.call import Call, View
-from hookkit.engine.evaluate import evaluate
-from hookkit.engine.rehearsal import Rehearsal, RehearsedCall
-from hookkit.engine.reply import answer
-from hookkit.engine.templates import render
+from hookkit.compiler.templates import compile_template
+from hookkit.hosts.claude.reply import answer
+from hookkit.hosts.claude.vocabulary import VOCABULARY
+from hookkit.hosts.claude.wiring.entries import gaps, hooks_table
+from hookkit.model.view import View
+from hookkit.words.templates import render
 from tests.harness.plugin import recorded
 
 SCALE = int(os.environ.get("HOOKKIT_FUZZ", "1"))
@@ -108,8 +109,9 @@ def some_rule(chance, event, spoil):
 def reply_to(plan, event, line, rules_file):
     payload = {**recorded(event), "tool_name": "Bash", "tool_input": {"command": line}}
     given = {"env": {"A": "git"}, "branch": "main"}
-    outcome = Rehearsal(RehearsedCall(event, payload, rules_file, given, "/home/example/project"), (1, "out"))
-    evaluate(plan, outcome)
+    rehearsal = Rehearsal(event, payload, rules_file, given, "/home/example/project")
+    rehearsal.result = (1, "out")
+    outcome = rehearsal.decide(plan)
     assert not any("internal error" in text for _, text in outcome.problems), outcome.problems
     return outcome.decision, answer(outcome)
 
@@ -123,7 +125,7 @@ def test_rules_never_crash_allow_by_accident_or_get_lost_in_the_index(tmp_path):
             at = chance.randrange(len(text))
             text = text[:at] + chance.choice("'\"[]{}=.\n\\#") + text[at + 1 :]
         path.write_text(text)
-        ruleset = Ruleset(str(path))
+        ruleset = Ruleset(str(path), VOCABULARY)
         assert all(1 <= error.line <= text.count("\n") + 1 for error in ruleset.errors), text
         if ruleset.errors:
             continue
@@ -141,15 +143,17 @@ def test_rules_never_crash_allow_by_accident_or_get_lost_in_the_index(tmp_path):
 
 def compiled(chance, pieces, most):
     try:
-        return Templates(["UserPromptSubmit"], set()).compile(
-            "".join(chance.choices(pieces, k=chance.randint(1, most)))
+        return compile_template(
+            "".join(chance.choices(pieces, k=chance.randint(1, most))),
+            Names(VOCABULARY, ["UserPromptSubmit"]),
         )
     except Invalid:
         return None
 
 
 def view_of(prompt):
-    return View(Call("UserPromptSubmit", {"prompt": prompt}, "/rules.toml"), {})
+    rehearsal = Rehearsal("UserPromptSubmit", {"prompt": prompt}, "/rules.toml", {})
+    return View(rehearsal.request, rehearsal)
 
 
 def test_templates_never_crash_or_expand_a_value_again():

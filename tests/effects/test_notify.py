@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
-from hookkit.effects.notify import notify
+from hookkit.effects import notify as notifier
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude.host import Claude
 from tests.harness.host import wait_until
 from tests.harness.stand_in import stand_in
 
@@ -33,6 +34,10 @@ class Desktop:
 
     def calls(self):
         return [json.loads(line) for line in self.log.read_text().splitlines()]
+
+
+def notify(text, title):
+    notifier.notify(text, title, Claude().terminal)
 
 
 @pytest.fixture

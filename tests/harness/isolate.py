@@ -1,6 +1,6 @@
 """Run Python in a network namespace that holds nothing but loopback.
 
-python -m tests.harness.isolate -m pytest tests/host
+python -m tests.harness.isolate -m pytest tests/e2e
 """
 
 import os

@@ -1,6 +1,6 @@
 """Compares a payload that the host sent with the event table."""
 
-from hookkit.language.events import EVENTS
+from hookkit.hosts.claude.events import EVENTS
 
 
 def unknown_to_the_table(payload):

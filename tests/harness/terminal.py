@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from hookkit.compiler.rules import load
-from hookkit.plugin import wire
-from hookkit.plugin.site import Site
+from hookkit.authoring.plugin import wire
+from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.plugin.site import Site
 from tests.harness.fake_api import ToolUse
 from tests.harness.host import wait_until, write_plugin
 

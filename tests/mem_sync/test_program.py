@@ -1,6 +1,6 @@
 """Files, state and failures, on every Python, against a stand-in worker.
 
-What depends on how claude-mem behaves is in tests/host/test_mem_sync.py.
+What depends on how claude-mem behaves is in tests/e2e/test_mem_sync.py.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""What the example's rules tell the person. They are seen to sync in tests/host/test_mem_sync.py."""
+"""What the example's rules tell the person. They are seen to sync in tests/e2e/test_mem_sync.py."""
 
 import pytest
 

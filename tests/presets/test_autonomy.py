@@ -1,4 +1,4 @@
-"""The autonomy preset's decisions, through the bundle. tests/host/test_autonomy.py shows their effects."""
+"""The autonomy preset's decisions, through the bundle. tests/e2e/test_autonomy.py shows their effects."""
 
 import json
 

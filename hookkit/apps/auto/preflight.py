@@ -1,0 +1,68 @@
+"""Finds what would keep the job's hooks from running, before the agent can act without them."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterator
+
+from hookkit.authoring.plugin import bundle, disk, site
+from hookkit.errors import HookkitError
+from hookkit.hosts.claude import versions
+from hookkit.hosts.claude.transcript import rows
+from hookkit.system import env, files
+from hookkit.words.values import as_truth
+
+OLDEST_HOST = "2.1.235"  # On 2.1.128 the rules act, but the session cannot be followed or ended.
+_SWITCHES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # What --bare and --safe-mode set.
+_MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
+
+
+def require_hooks(argv: list[str]) -> None:
+    """Raises HookkitError if the host, started with `argv`, would not do what the job's rules need."""
+    version = versions.version_of(argv[0], "--version")
+    if version and bundle.numbers(version) < bundle.numbers(OLDEST_HOST):
+        raise HookkitError(
+            f"`auto` needs Claude Code {OLDEST_HOST} or later, not {version}; run `claude update`"
+        )
+    causes = {name: f"{name} is set" for name in _SWITCHES if as_truth(os.environ.get(name))}
+    for source, settings, is_managed in _settings(argv):
+        for key in ["disableAllHooks"] + ["allowManagedHooksOnly"] * is_managed:
+            if key in settings:
+                causes[key] = f"{source} has `{key}`" if settings[key] is True else ""
+    if cause := next(filter(None, causes.values()), ""):
+        raise HookkitError(f"{cause}, so no rule would act and the session could not end")
+
+
+def _settings(argv: list[str]) -> Iterator[tuple[str, rows.Row, bool]]:
+    """Each source's name and settings, and whether it is a policy. A later one overrides an earlier."""
+    wanted = _value("--setting-sources", argv)
+    for scope in site.all_scopes("."):
+        if wanted is None or scope.scope in wanted:
+            yield disk.shown(scope.wiring), _read(scope.wiring), False
+    if given := _value("--settings", argv):
+        yield "--settings", rows.decode(os.fsencode(given)) or _read(given), False
+    for folder in _MANAGED:
+        for path in [
+            f"{folder}/managed-settings.json",
+            *sorted(glob.glob(f"{folder}/managed-settings.d/*.json")),
+        ]:
+            yield path, _read(path), True
+    yield "your organization's policy", _read(env.host_config() + "/remote-settings.json"), True
+
+
+def _value(option: str, argv: list[str]) -> str | None:
+    found = None
+    for argument, following in zip(argv, [*argv[1:], ""]):
+        name, equals, value = argument.partition("=")
+        if name == option:
+            found = value if equals else following
+    return found
+
+
+def _read(path: str) -> rows.Row:
+    """The host reports a file that it cannot read."""
+    try:
+        return rows.decode(files.read(path).removeprefix(b"\xef\xbb\xbf"))
+    except (OSError, ValueError):
+        return {}

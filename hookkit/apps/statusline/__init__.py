@@ -1,0 +1,1 @@
+"""The status line: its cells, and its place in the settings."""

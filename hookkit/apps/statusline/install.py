@@ -1,0 +1,73 @@
+"""Puts hookkit's status line into a settings file, and takes it out again."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from typing import Any
+
+from hookkit.apps.statusline.cells import KEEP
+from hookkit.authoring.plugin import bundle, disk
+from hookkit.authoring.plugin.settings_file import SettingsFile
+from hookkit.system import env
+
+_COPY = "hookkit-statusline"
+_REFRESH = 13  # Seconds. A figure that nobody picks, so that `uninstall` can tell it from the user's.
+
+
+def install(path: str) -> str:
+    """The line runs a copy of the bundle, because a plugin's folder goes when it is updated or unloaded."""
+    settings = SettingsFile(os.path.abspath(path))
+    line = _line(settings)
+    own = _users_command(line.get("command", ""))
+    copy, data = os.path.abspath(f"{env.host_config()}/{_COPY}"), bundle.running()
+    bundle.require_replaceable(copy)
+    bundle.install(copy, data)
+    command = f"{_quoted(copy)} statusline" + (f" {KEEP} {shlex.quote(own)}" if own else "")
+    settings.data["statusLine"] = line = {**line, "type": "command", "command": command}
+    line.setdefault("refreshInterval", _REFRESH)  # Without it the countdown stands still while idle.
+    settings.save()
+    kept = f" Your own, `{own}`, is kept above it." if own else ""
+    return f"The status line is set in {disk.shown(settings.path)}.{kept}"
+
+
+def uninstall(path: str) -> str:
+    settings = SettingsFile(os.path.abspath(path))
+    line = _line(settings)
+    command = line.get("command", "")
+    if (own := _users_command(command)) == command:
+        return f"{disk.shown(settings.path)} has no status line of hookkit's."
+    line["command"] = own
+    if line.get("refreshInterval") == _REFRESH:
+        del line["refreshInterval"]
+    if not own:
+        del settings.data["statusLine"]
+    settings.save()
+    return f"The status line in {disk.shown(settings.path)} is " + (f"`{own}` again." if own else "removed.")
+
+
+def _line(settings: SettingsFile) -> dict[str, Any]:
+    line = settings.data.get("statusLine") or {}
+    if not isinstance(line, dict) or (line and not isinstance(line.get("command"), str)):
+        raise settings.refusal("`statusLine` has no `command`, so it cannot be kept; mend or remove it first")
+    return line
+
+
+def _users_command(command: str) -> str:
+    """The command that ours keeps, or else `command` itself."""
+    try:
+        program, *arguments = shlex.split(command)
+    except ValueError:
+        return command
+    if os.path.basename(program) in (_COPY, "hookkit"):
+        if arguments == ["statusline"]:
+            return ""
+        if arguments[:-1] == ["statusline", KEEP]:
+            return arguments[-1]
+    return command
+
+
+def _quoted(path: str) -> str:
+    """From `~` where it can be, since people share their settings between machines."""
+    below_home = path.removeprefix(env.home() + "/")
+    return shlex.quote(path) if below_home == path else "~/" + shlex.quote(below_home)

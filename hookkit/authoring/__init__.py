@@ -1,0 +1,1 @@
+"""What the commands for authors do: explain, test, install, pack and import."""

@@ -1,0 +1,85 @@
+"""Puts each rule's `fires` and `ignores` to the real matcher."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from hookkit.authoring import samples, verdicts
+from hookkit.authoring.plugin import loading
+from hookkit.authoring.rehearsal import Rehearsal
+from hookkit.authoring.wording import brief
+from hookkit.compiler.reach import tools_of
+from hookkit.compiler.rules import Definition, Ruleset
+from hookkit.engine import coverage
+from hookkit.errors import HookkitError
+from hookkit.model.folders import plugin_folder
+
+Data = dict[str, Any]
+
+# Examples mean the same wherever they are run.
+_STAGE = "/home/example/project"
+
+
+def results(ruleset: Ruleset) -> Iterator[Data]:
+    allowing = [rule for rule in ruleset.rules if "allow" in rule.table]
+    for rule in ruleset.rules:
+        for kind in ("fires", "ignores"):
+            examples = rule.table.get(kind, [])
+            for example in examples if isinstance(examples, list) else [examples]:
+                place = loading.shown(str(rule.location / kind), ruleset)
+                result = {"rule": rule.id, "place": place, "kind": kind, "example": example}
+                try:
+                    yield {**result, **_try(rule, example, kind == "fires", allowing, ruleset.file)}
+                except HookkitError as error:
+                    yield {**result, "passed": False, "problem": str(error), "conditions": []}
+
+
+def failures(ruleset: Ruleset) -> list[str]:
+    return [report(result) for result in results(ruleset) if not result["passed"]]
+
+
+def report(result: Data) -> str:
+    name = f"`{result['rule']}`" if result["rule"] else "the rule"
+    duty = "fire on" if result["kind"] == "fires" else "ignore"
+    example = brief(result["example"], 200)
+    head = f"{result['place']}: {name} should {duty} {example}: {result['problem']}"
+    return "\n    ".join([head, *verdicts.lines(result["conditions"])])
+
+
+def _try(
+    rule: Definition, example: Any, must_fire: bool, allowing: list[Definition], rules_file: str
+) -> Data:
+    """A rule with several events fires if it does on any that the example fits."""
+    if isinstance(example, str):
+        example = re.sub(r"\{\{ *plugin *\}\}", lambda _: plugin_folder(rules_file), example)
+    fields = example if isinstance(example, dict) else samples.fields_for(example, rule)
+    tries, misfit = [], HookkitError(f"the rule is not on {fields.get('hook_event_name')}")
+    for event in (event for event in rule.events if fields.get("hook_event_name", event) == event):
+        try:
+            payload, given = samples.build(event, fields, tools_of(rule, event))
+        except HookkitError as error:
+            misfit = error
+            continue
+        rehearsal = Rehearsal(event, payload, rules_file, given, _STAGE)
+        tries.append((*_fires(rule, rehearsal, allowing), rehearsal))
+    if not tries:
+        raise misfit
+    fired, problem, rehearsal = max(tries, key=lambda outcome: outcome[0])
+    if fired == must_fire:
+        return {"passed": True}
+    return {"passed": False, "problem": problem, "conditions": verdicts.verdicts(rule, rehearsal)}
+
+
+def _fires(rule: Definition, rehearsal: Rehearsal, allowing: list[Definition]) -> tuple[bool, str]:
+    event = rehearsal.request.event
+    found = rehearsal.match(rule.by_event[event])
+    if found.doubt:
+        return bool(found.views), f"it could not be judged: {found.doubt}"
+    if found.views and rule in allowing:
+        others = (other.by_event.get(event) for other in allowing if other is not rule)
+        views = [*found.views, *(view for other in others if other for view in rehearsal.match(other).views)]
+        if not coverage.is_complete(views):
+            return False, f"it matches, but {verdicts.why_not_allowed(views)}"
+    return bool(found.views), "it matches" if found.views else "it does not match"

@@ -1,0 +1,60 @@
+"""Changing an author's files without losing anything of theirs."""
+
+from __future__ import annotations
+
+import os
+
+from hookkit.errors import HookkitError
+from hookkit.system import files
+
+
+def content(path: str) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        return files.read(path)
+    except FileNotFoundError:
+        return None
+    except IsADirectoryError:
+        raise HookkitError(f"{shown(path)} is a folder, where a file should be") from None
+
+
+def save(path: str, data: bytes) -> bool:
+    """Write by rename, through any link and with the permissions it had. Returns whether it changed."""
+    if content(path) == data:
+        return False
+    target = os.path.realpath(path)
+    before = files.stat(target)
+    if before and not os.access(target, os.W_OK):
+        raise HookkitError(f"{shown(path)} is read-only")
+    files.replace(target, data, 0o600 if before else 0o666)
+    if before:
+        os.chmod(target, before.st_mode & 0o7777)
+    return True
+
+
+def append(path: str, text: str, gap: str = "") -> None:
+    """Add lines at the end, with the file's own line ending. `gap` parts them from what is there."""
+    before = content(path) or b""
+    if before:
+        text = ("" if before.endswith(b"\n") else "\n") + gap + text
+    save(path, before + os.fsencode(text.replace("\n", "\r\n") if b"\r\n" in before else text))
+
+
+def add_line(path: str, line: str) -> bool:
+    """Returns whether the file lacked it."""
+    lines = (content(path) or b"").removeprefix(b"\xef\xbb\xbf").splitlines()
+    lacking = os.fsencode(line).split() not in map(bytes.split, lines)
+    if lacking:
+        append(path, line + "\n")
+    return lacking
+
+
+def inside(path: str, folder: str) -> bool:
+    return (path + "/").startswith(folder.rstrip("/") + "/")
+
+
+def shown(path: str) -> str:
+    """A path that works from the current folder, and is short where it can be."""
+    here = os.getcwd()
+    path = os.path.normpath(path)
+    return os.path.relpath(path, here) if inside(path, here) else path

@@ -1,0 +1,189 @@
+"""Puts hookkit's entries into the host's files, and leaves everyone else's where they are."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Sequence
+from typing import Any
+
+from hookkit.authoring.plugin import disk, manifest, neighbours
+from hookkit.authoring.plugin.settings_file import SettingsFile
+from hookkit.authoring.plugin.site import Site
+from hookkit.compiler.rules import Definition
+from hookkit.errors import HookkitError
+from hookkit.hosts.claude.events import EVENTS
+from hookkit.hosts.claude.wiring import command_line, entries, layout
+
+
+class Wiring(SettingsFile):
+    """A site's hooks.json or settings, with the newer events' files and the manifest that names them."""
+
+    def __init__(self, site: Site) -> None:
+        super().__init__(site.wiring)
+        self._site = site
+        self.manifest = SettingsFile(site.manifest)
+        self.newer = {event: SettingsFile(site.file_of(event)) for event in layout.NEWER_EVENTS}
+
+    def declared(self) -> list[Any]:
+        """The manifest's `hooks`: paths, or tables of hooks."""
+        declared = self.manifest.data.get("hooks", [])
+        return declared if isinstance(declared, list) else [declared]
+
+    def hooks(self) -> dict[str, list[Any]]:
+        """All that the newest host would load."""
+        hooks = dict(self.data.get("hooks", {}))
+        for event, file in self.newer.items():
+            if layout.own_file(event) in self.declared():
+                hooks[event] = [*hooks.get(event, []), *file.data.get("hooks", {}).get(event, [])]
+        return hooks
+
+    def contents(self) -> dict[str, bytes | None]:
+        """What each file should hold. None if it should not be there."""
+        others = (*self.newer.values(), self.manifest)
+        return {self.path: self.encoded()} | {f.path: f.encoded() if f.data else None for f in others}
+
+    def changed(self) -> bool:
+        return super().changed() or any(file.changed() for file in (*self.newer.values(), self.manifest))
+
+    def save(self) -> bool:
+        changed = self.changed()
+        for file in (*self.newer.values(), self.manifest):
+            if file.data:
+                file.save()
+            elif file.changed():
+                os.unlink(file.path)
+        if self._site.scope:
+            self._tidy_carrier(self._site.carrier)
+        if super().changed():
+            disk.save(self.path, self.encoded())
+        return changed
+
+    def _tidy_carrier(self, carrier: str) -> None:
+        if self.manifest.data and self._site.scope == "local":
+            disk.add_line(carrier + "/.gitignore", "*")
+        elif not self.manifest.data and self.manifest.exists:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(carrier + "/.gitignore")
+            for folder in (
+                carrier + "/hooks",
+                carrier + "/.claude-plugin",
+                carrier,
+                os.path.dirname(carrier),
+            ):
+                with contextlib.suppress(OSError):  # It holds something else too.
+                    os.rmdir(folder)
+
+
+def read(site: Site) -> Wiring:
+    """Raises if entries cannot be added to it."""
+    found = Wiring(site)
+    for file in (found, *found.newer.values()):
+        hooks = file.data.get("hooks", {})
+        if not isinstance(hooks, dict):
+            raise file.refusal("`hooks` must be an object with a list for each event")
+        for event, groups in hooks.items():
+            if not isinstance(groups, list):
+                raise file.refusal(f"`hooks.{event}` must be a list")
+    if not site.scope:
+        _require_no_other_wiring(site, found)
+    return found
+
+
+def _require_no_other_wiring(site: Site, found: Wiring) -> None:
+    """A manifest can hold hooks, or name more files of them. Were we there too, rules could act twice."""
+    own = {os.path.realpath(file.path) for file in (found, *found.newer.values())}
+    for entry in found.declared():
+        file = SettingsFile(os.path.join(site.root, entry)) if isinstance(entry, str) else found.manifest
+        table = entry if file is found.manifest else file.data
+        hooks = table.get("hooks", table) if isinstance(table, dict) else {}
+        wires_us = any(any(entries.our_handlers(hooks, event)) for event in EVENTS)
+        if wires_us and os.path.realpath(file.path) not in own:
+            raise file.refusal("this runs hookkit too; remove those entries, since hooks/hooks.json has them")
+
+
+def rewired(site: Site, rules: Sequence[Definition] | None) -> Wiring:
+    """The site's wiring as these rules need it, not yet saved. With None, ours is taken out."""
+    found = read(site)
+    wanted = {} if rules is None else entries.hooks_table(rules, site.locator(), site.is_in_project)
+    for event, file in found.newer.items():
+        _put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
+    _put(found, wanted, site.folder)
+    _declare(found, site)
+    if not site.scope:
+        found.data.setdefault("hooks", {})
+        for file in (found, *found.newer.values()):
+            file.bom = False  # The host loads no hooks file that has one.
+    return found
+
+
+def _put(file: SettingsFile, wanted: dict[str, Any], folder: str) -> None:
+    before, hooks = file.data.get("hooks", {}), {}
+    for event in {**before, **wanted}:
+        groups = _merged(before.get(event, []), wanted.get(event, []), event, folder)
+        if groups or before[event] == []:
+            hooks[event] = groups
+    if hooks:
+        file.data["hooks"] = hooks
+    elif before:
+        del file.data["hooks"]
+
+
+def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list[Any]:
+    merged = []
+    for group in groups:
+        handlers = group.get("hooks") if isinstance(group, dict) else None
+        handlers = handlers if isinstance(handlers, list) else []
+        others = [handler for handler in handlers if not command_line.is_ours(handler, event, folder)]
+        if others or not handlers:
+            merged.append(group if others == handlers else {**group, "hooks": others})
+        else:
+            merged += ours
+            ours = []
+    return merged + ours
+
+
+def _declare(found: Wiring, site: Site) -> None:
+    """Make the manifest name the files of the newer events, after whatever else it names."""
+    files = {layout.own_file(event): file for event, file in found.newer.items()}
+    wanted = [name for name, file in files.items() if file.data]
+    if not wanted and not any(name in found.declared() for name in files):
+        return
+    # Codex reads hooks.json unasked only if the manifest names no file. Claude Code loads it once either way.
+    usual = [] if site.scope else ["./hooks/hooks.json"]
+    entries = [entry for entry in found.declared() if entry not in (*usual, *files)]
+    if wanted:
+        entries += usual + wanted
+    if entries:
+        found.manifest.data = {**(found.manifest.data or _new_manifest(site)), "hooks": entries}
+    elif site.scope:
+        found.manifest.data = {}
+    else:
+        del found.manifest.data["hooks"]
+
+
+def _new_manifest(site: Site) -> dict[str, Any]:
+    if not site.scope:
+        return manifest.starter(site.root)
+    return {
+        "name": f"hookkit-{site.scope}-events",
+        "version": "1.0.0",
+        "description": "Hooks that older versions of Claude Code do not know, from `hookkit sync`",
+        "author": {"name": "hookkit"},
+    }
+
+
+def require_loadable(file: SettingsFile) -> None:
+    fatal = [str(file.refusal(text)) for is_fatal, text in neighbours.faults(file.data) if is_fatal]
+    if fatal:
+        raise HookkitError("\n".join(fatal))
+
+
+def summary(site: Site, found: Wiring) -> list[str]:
+    """Each event that runs hookkit, with its tools."""
+    hooks = found.hooks()
+    return [
+        f"{event} ({matcher})" if matcher else event
+        for event in hooks
+        for matcher, _ in entries.our_handlers(hooks, event, site.folder)
+    ]

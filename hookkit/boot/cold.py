@@ -1,0 +1,115 @@
+"""The first run of a build on a machine: fill the cache, then carry on as a warm run does."""
+
+from __future__ import annotations
+
+import io
+import marshal
+import os
+import sys
+import time
+import zipfile
+
+from hookkit.boot import bytecode, loader, private_parts, standard
+from hookkit.system import files
+
+_BUILDS_KEPT = 8
+_PATIENCE = 10.0
+_PREFIX = "site-packages/"
+_PYTHON = f"{sys.executable} {sys.version}"
+
+
+class _InMemory(loader.Image):
+    """Compiles each module as it is needed: slower than the cache, and as right."""
+
+    def __init__(self, bundle: str, failing: tuple[str, ...]) -> None:
+        self.failing = failing
+        self.prefix = f"{bundle}/{_PREFIX}"
+        self.archive = zipfile.ZipFile(io.BytesIO(files.read(bundle)))
+        members = (name for name in self.archive.namelist() if name.startswith(_PREFIX))
+        self.offsets = {name[len(_PREFIX) :]: 0 for name in members}
+
+    def get_data(self, path: str) -> bytes:
+        member = path[len(self.prefix) :]
+        return bytecode.prepare(member, self.archive.read(_PREFIX + member))
+
+
+def start() -> None:
+    cache, bundle = sys.argv[1], os.path.realpath(sys.argv[3])
+    failing = private_parts.failing()
+    standard.use(failing)
+    try:
+        _fill(cache, bundle, failing).install()
+    except (OSError, EOFError):
+        _InMemory(bundle, failing).install()
+        loader.run(cached=False)
+    else:
+        loader.run(cached=True)
+
+
+def _fill(cache: str, bundle: str, failing: tuple[str, ...]) -> loader.Image:
+    files.make_folders(cache)
+    for folder in (os.path.dirname(cache), cache):
+        if os.stat(folder).st_uid != os.geteuid():
+            raise PermissionError(f"{folder} belongs to another user")
+        os.chmod(folder, 0o700)
+    lock = files.create(cache + "/lock", os.O_WRONLY)
+    try:
+        _wait_for(lock)
+        image = _existing(cache, bundle)
+        if not image or (image.python, image.failing) != (_PYTHON, failing):
+            _prune(os.path.dirname(cache))
+            files.replace(cache + "/python", b"")  # On a full disk, fail before the slow part.
+            _remove(cache + "/plans")  # They hold regexes as the last Python compiled them.
+            files.replace(cache + "/image", _build_image(_InMemory(bundle, failing)))
+            image = loader.Image(cache + "/image", bundle)
+        _remember_interpreter(cache + "/python")
+        return image
+    finally:
+        os.close(lock)
+
+
+def _existing(cache: str, bundle: str) -> loader.Image | None:
+    try:
+        return loader.Image(cache + "/image", bundle)
+    except (OSError, EOFError):
+        return None
+
+
+def _wait_for(lock: int) -> None:
+    """Of many first runs at once, one compiles. The rest wait, though not for one that is stuck."""
+    deadline = time.monotonic() + _PATIENCE
+    while True:
+        try:
+            return os.lockf(lock, os.F_TLOCK, 0)
+        except (BlockingIOError, PermissionError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _build_image(source: _InMemory) -> bytes:
+    blocks = {name: loader.block(source.get_data(source.prefix + name)) for name in source.offsets}
+    offsets, size = {}, 0
+    for name, data in blocks.items():
+        offsets[name] = size
+        size += len(data)
+    index = loader.block(marshal.dumps((offsets, _PYTHON, source.failing)))
+    return b"".join([blocks["hookkit/boot/loader.py"], index, *blocks.values()])
+
+
+def _remember_interpreter(record: str) -> None:
+    files.replace(record, os.fsencode(sys.executable) + b"\n")
+    # The launcher looks again whenever the interpreter is newer than this record.
+    stamp = max(time.time(), os.stat(sys.executable).st_mtime + 1)
+    os.utime(record, (stamp, stamp))
+
+
+def _prune(root: str) -> None:
+    for _, build in files.by_age(root)[_BUILDS_KEPT:]:
+        _remove(build)
+
+
+def _remove(folder: str) -> None:
+    import shutil
+
+    shutil.rmtree(folder, ignore_errors=True)

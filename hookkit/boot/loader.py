@@ -1,0 +1,164 @@
+"""Imports the bundle's code from the image, one cached file of checksummed blocks.
+
+The first block is this module, which the launcher runs as `__main__`. The second says which Python
+the image is for, and is an index of the rest: the bytecode of each module and the bytes of each data file.
+"""
+
+from __future__ import annotations
+
+import _imp
+import gc
+import marshal
+import posix
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+HEADER = 11  # Eight bytes of checksum, three of length.
+_machinery: Any = sys.modules.get("_frozen_importlib")
+
+
+def block(data: bytes) -> bytes:
+    return _imp.source_hash(sys.hexversion, data) + len(data).to_bytes(3, "big") + data
+
+
+def read_block(descriptor: int, offset: int) -> bytes:
+    header = posix.pread(descriptor, HEADER, offset)
+    data = posix.pread(descriptor, int.from_bytes(header[8:], "big"), offset + HEADER)
+    if header[:8] != _imp.source_hash(sys.hexversion, data):
+        raise EOFError("the code cache is damaged")
+    return data
+
+
+class Image:
+    """A finder and loader. It holds its file open, so delayed work outlives the plugin and the cache."""
+
+    offsets: dict[str, int]
+    python: str
+    # The private parts of that Python which failed their tests.
+    failing: tuple[str, ...]
+
+    def __init__(self, path: str, bundle: str) -> None:
+        self.path = path
+        self.bundle = bundle
+        self.prefix = bundle + "/site-packages/"
+        self.descriptor = posix.open(path, posix.O_RDONLY)
+        found = posix.fstat(self.descriptor)
+        if found.st_uid != posix.geteuid() or found.st_mode & 0o022:
+            raise PermissionError("the code cache is not private")
+        index_at = HEADER + len(read_block(self.descriptor, 0))
+        index = read_block(self.descriptor, index_at)
+        self.base = index_at + HEADER + len(index)
+        self.offsets, self.python, self.failing = marshal.loads(index)
+
+    def install(self) -> None:
+        if "imports" in self.failing:
+            from importlib import machinery
+
+            self._new_spec = machinery.ModuleSpec
+        else:
+            self._new_spec, self._import_as_usual = _machinery.ModuleSpec, _machinery._find_and_load
+            _machinery._find_and_load = self._import
+        sys.meta_path.insert(0, self)
+        if self.failing:
+            from hookkit.boot import standard
+
+            standard.use(self.failing)
+
+    def _import(self, name: str, *rest: Any) -> Any:
+        """A short cut past importlib's locks and searches, which cost a tenth of a call.
+
+        It only saves time: a Python that does not come this way still finds each module by `find_spec`.
+        """
+        spec: Any = name.startswith("hookkit") and name not in sys.modules and self.find_spec(name)
+        if not spec:
+            return self._import_as_usual(name, *rest)
+        package, _, child = name.rpartition(".")
+        if package and package not in sys.modules:
+            self._import(package, *rest)
+        module = sys.modules[name] = type(sys)(name)
+        module.__spec__, spec._initializing = spec, False
+        if spec.submodule_search_locations is not None:
+            module.__path__ = spec.submodule_search_locations
+        self.exec_module(module)
+        if package:
+            setattr(sys.modules[package], child, module)
+        return module
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        stem = name.replace(".", "/")
+        member = stem + ".py"
+        is_package = member not in self.offsets
+        if is_package and (member := stem + "/__init__.py") not in self.offsets:
+            return None
+        loader: Any = self
+        return self._new_spec(name, loader, origin=self.prefix + member, is_package=is_package)
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        """One of our own modules runs only when a name in it is first used, so its import costs nothing."""
+        names = vars(module)
+        names["__file__"] = origin = names["__spec__"].origin
+        if not module.__name__.startswith("hookkit."):
+            exec(marshal.loads(self.get_data(origin)), names)
+        elif not origin.endswith("/__init__.py"):  # Those hold only a description.
+            names["__getattr__"] = lambda name: self._run_for(name, module)
+
+    def _run_for(self, name: str, module: ModuleType) -> object:
+        names = vars(module)
+        before = names.copy()
+        try:
+            del names["__getattr__"]
+            exec(marshal.loads(self.get_data(before["__file__"])), names)
+        except BaseException:  # Such as a deadline. The next use starts afresh.
+            names.clear()
+            names.update(before)
+            raise
+        return getattr(module, name)
+
+    def get_data(self, path: str) -> bytes:
+        member = path[len(self.prefix) :]
+        try:
+            return read_block(self.descriptor, self.base + self.offsets[member])
+        except (EOFError, OSError):
+            return self._from_bundle(member)
+
+    def _from_bundle(self, member: str) -> bytes:
+        """Answer this call from the source, and have the next one rebuild the image."""
+        import zipimport
+
+        try:
+            posix.unlink(self.path)
+        except OSError:
+            pass
+        data: bytes = zipimport.zipimporter(self.bundle).get_data("site-packages/" + member)
+        if member.endswith(".py"):
+            return marshal.dumps(compile(data, member, "exec", dont_inherit=True))
+        return data
+
+
+def run(cached: bool) -> None:
+    """Turn the launcher's arguments back into the user's, and run hookkit."""
+    _, cache, locale, executable, _, *arguments = sys.argv
+    sys.argv = [executable, *arguments]
+    if locale:
+        posix.environ[b"LC_CTYPE"] = locale[1:].encode("utf-8", "surrogateescape")
+        posix.putenv("LC_CTYPE", locale[1:])
+    elif posix.environ.pop(b"LC_CTYPE", None):
+        posix.unsetenv("LC_CTYPE")
+    from hookkit.main import main
+
+    main(cache if cached else None)
+
+
+if __name__ == "__main__":
+    gc.set_threshold(1_000_000)  # A call is over before it makes garbage worth looking for.
+    try:
+        image = Image(sys.argv[1] + "/image", sys.argv[3])
+    except (EOFError, OSError):
+        exec(sys.argv[4])
+    image.install()
+    run(cached=True)

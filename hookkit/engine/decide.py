@@ -1,0 +1,62 @@
+"""The dispatch loop: every rule that matches acts, in file order."""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Callable
+from typing import TypeVar
+
+from hookkit.engine import acting, coverage, index, match, upkeep
+from hookkit.inspect import wildcard
+from hookkit.model.context import Context
+from hookkit.model.outcome import Outcome
+from hookkit.model.plan import Plan, Rule
+from hookkit.model.request import Request
+from hookkit.model.view import View
+
+Chore = TypeVar("Chore")
+
+
+def decide(plan: Plan, request: Request, context: Context, trace: match.Trace | None = None) -> Outcome:
+    outcome, view = Outcome(request, context), View(request, context)
+    if request.is_internal():
+        return outcome
+    if plan["upkeep"]:
+        _keep_up(upkeep.before_rules, plan["upkeep"], outcome)
+    for number in index.candidates(plan, view):
+        rule: Rule = marshal.loads(plan["rules"][number])
+        if not is_switched_off(rule["id"], context.env("HOOKKIT_OFF")):
+            _try(view.of_rule(rule), outcome, trace)
+    if outcome.allowing:
+        try:
+            outcome.allowed = coverage.is_complete(outcome.allowing)
+        except Exception as error:
+            outcome.problem(None, "`allow` could not be judged and was skipped", error)
+    if plan["upkeep"]:
+        _keep_up(upkeep.after_rules, plan["upkeep"], outcome)
+    return outcome
+
+
+def is_switched_off(rule_id: str, switches: str | None) -> bool:
+    """`switches` is the value of HOOKKIT_OFF."""
+    if not (rule_id and switches):
+        return False
+    return any(wildcard.matches(wildcard.parse(name.strip()), rule_id) for name in switches.split(","))
+
+
+def _try(view: View, outcome: Outcome, trace: match.Trace | None) -> None:
+    found = match.match(view, trace)
+    if found.doubt:
+        result = "counts as matched" if found.views else "was skipped"
+        outcome.problem(view.rule, f"could not be judged and {result}: {found.doubt}")
+    if found.views:
+        if view.rule["waits"]:
+            _keep_up(upkeep.cancel_waiting, view.rule, outcome)
+        acting.fire(found, outcome)
+
+
+def _keep_up(work: Callable[[Chore, Outcome], None], chore: Chore, outcome: Outcome) -> None:
+    try:
+        work(chore, outcome)
+    except Exception as error:
+        outcome.problem(None, "counts and waiting work were not updated", error)

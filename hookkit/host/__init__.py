@@ -1,1 +1,0 @@
-"""What depends on the host's screen and files."""

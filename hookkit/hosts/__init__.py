@@ -1,0 +1,1 @@
+"""The agents that call hookkit, a folder for each."""

@@ -1,0 +1,1 @@
+"""All that hookkit knows of Claude Code."""

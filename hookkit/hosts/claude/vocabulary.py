@@ -1,0 +1,44 @@
+"""Claude Code's names, in which rules are written."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from hookkit.hosts.claude import tools
+from hookkit.hosts.claude.events import EVENTS
+from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TEXT_FIELDS
+from hookkit.model.vocabulary import Event, Part, Vocabulary
+
+FACTS = {
+    "idle": "on Stop: no background task, scheduled wake-up or queued notification is left",
+    "context_tokens": "the tokens in context, as of the model's latest reply",
+    "context_percent": "`context_tokens` as a whole percentage of the model's window",
+    "title": "the name given to the session, as by /rename",
+    "skills": "the names of the skills and commands whose text is in context",
+    "cache_ttl": 'how long the prompt cache lives after a request: "5m" or "1h"',
+    "continues": 'on StopFailure: when the host will carry on after a usage limit, such as "at 3pm"',
+}
+
+
+class _Names:
+    events: Mapping[str, Event] = EVENTS
+    tools_with: Mapping[Part, Sequence[str]] = {
+        "line": tools.SHELLS,
+        "files": (*tools.SHELLS, *tools.WRITERS, *tools.READERS, tools.MCP_PREFIX + "*"),
+        "writes": (*tools.SHELLS, *tools.WRITERS, tools.MCP_PREFIX + "*"),
+        "content": tuple(tools.WRITERS),
+    }
+    input_fields: Mapping[str, str] = INPUT_FIELDS
+    text_fields: Sequence[str] = TEXT_FIELDS
+    facts: Mapping[str, str] = FACTS
+    plugin_variable = "CLAUDE_PLUGIN_ROOT"
+    before_tool = "PreToolUse"
+    skill_shell = "PreSkillShellCommand"
+    skill_tools: Sequence[str] = ("Bash", "PowerShell")
+    prompt = "UserPromptSubmit"
+    stop = "Stop"
+    failure = "StopFailure"
+    end = "SessionEnd"
+
+
+VOCABULARY: Vocabulary = _Names()

@@ -1,0 +1,1 @@
+"""How Claude Code is told to call hookkit."""

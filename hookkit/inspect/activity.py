@@ -1,0 +1,119 @@
+"""What one call does: the commands that it runs, and the files that it touches."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Optional, Protocol
+
+from hookkit.errors import HookkitError
+from hookkit.inspect.memo import Memo
+from hookkit.inspect.shell import line, operands, unnamed
+from hookkit.inspect.shell.command import Command
+from hookkit.inspect.workspace import links
+from hookkit.inspect.workspace.contents import Group
+from hookkit.inspect.workspace.workspace import Workspace
+
+Access = tuple[str, bool]  # A path, and whether it is written.
+Owner = Optional[Command]  # What names a file: a command, or else the tool itself.
+
+
+class Described(Protocol):
+    """A call, as its host describes it."""
+
+    workspace: Workspace
+
+    def shell_line(self) -> tuple[str, object]:
+        """The shell's name and the line, or None for a line if the tool is no shell."""
+
+    def folder(self) -> str:
+        """Where a call with no shell line takes effect."""
+
+    def named_files(self) -> list[Access]: ...
+
+    def taken_folders(self, written: list[str]) -> Sequence[Group]:
+        """The folders among `written` that go with all their contents."""
+
+
+class Activity:
+    """Each part is worked out when a rule first needs it."""
+
+    def __init__(self, call: Described) -> None:
+        self._call = call
+        self._once = Memo().once
+
+    def commands(self) -> Sequence[Command]:
+        return self._once("commands", self._scan)
+
+    def _scan(self) -> Sequence[Command]:
+        shell, text = self._call.shell_line()
+        if text is None:
+            return ()
+        if not isinstance(text, str):
+            raise HookkitError("the command is not text")
+        workspace = self._call.workspace
+        read = line.unreadable if shell == "powershell" else line.scan
+        return read(text, workspace.cwd, workspace.home, workspace.project).commands
+
+    def owners(self) -> Sequence[Owner]:
+        return self.commands() or [None]
+
+    def by_program(self) -> dict[str | None, list[Command]]:
+        """The line's commands by name. None holds those that could be any program."""
+        return self._once("programs", self._group)
+
+    def _group(self) -> dict[str | None, list[Command]]:
+        groups: dict[str | None, list[Command]] = {}
+        for command in self.commands():
+            groups.setdefault(command.name, []).append(command)
+        return groups
+
+    def files(self, owner: Owner) -> list[Access]:
+        if owner is None:
+            return self._once("files", self._call.named_files)
+        return self._once(("files", id(owner)), operands.files, owner)
+
+    def unnamed_files(self, owner: Owner) -> Sequence[Group]:
+        """Those that are reached through a folder, or through a glob with too many matches to list."""
+        written = [path for path, writes in self.files(owner) if writes]
+        if owner is None:
+            return self._once("unnamed", self._call.taken_folders, written) if written else ()
+        if written or has_huge_glob(owner):
+            return self._once(("unnamed", id(owner)), unnamed.reached, owner, written)
+        return ()
+
+    def spellings(self, path: str) -> tuple[str, ...]:
+        return self._once(("spellings", path), links.spellings, path)
+
+    def folder(self, owner: Owner) -> str:
+        """Where it takes effect."""
+        if (folder := owner.folder if owner else self._call.folder()) is None:
+            raise HookkitError("the folder is known only at run time")
+        return folder
+
+    def may_run(self, needles: Collection[str]) -> Iterable[str]:
+        """A needle is a program, or a program and its subcommand. Each program is one, if an empty one."""
+        programs = self.by_program()
+        if None in programs:
+            return needles
+        names = [name for name in programs if name and name in needles]
+        pairs = (
+            f"{name} {word}" for name in names for command in programs[name] for word in command.bare_words
+        )
+        return {*names, *(pair for pair in pairs if pair in needles)}
+
+    def may_touch(self, needles: Collection[str]) -> Iterable[str]:
+        """The needles of the path patterns that could match."""
+        named = {path for owner in self.owners() for path, _ in self.files(owner)}
+        if not named:
+            return ()
+        if any(self.unnamed_files(owner) for owner in self.owners()):
+            return needles
+        text = "\n".join(spelling for path in named for spelling in self.spellings(path)).lower()
+        workspace = self._call.workspace
+        return [
+            needle for needle in needles if links.may_match(needle, text, workspace.project, workspace.home)
+        ]
+
+
+def has_huge_glob(command: Command) -> bool:
+    return ("huge", command) in command.line.memo

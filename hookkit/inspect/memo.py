@@ -1,0 +1,26 @@
+"""Work that is done once in a call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+class Memo:
+    def __init__(self) -> None:
+        self._results: dict[object, tuple[object, object]] = {}
+        self._failures: dict[object, BaseException] = {}
+
+    def once(self, key: object, work: Callable[..., Result], *arguments: object) -> Result:
+        """Do `work` for the first rule that needs it. Later rules get its result, or its failure."""
+        if key in self._failures:
+            raise self._failures[key]
+        if key not in self._results:
+            try:
+                self._results[key] = (work(*arguments), arguments)  # Keeps alive what `key` is the id of.
+            except BaseException as error:
+                self._failures[key] = error
+                raise
+        return self._results[key][0]  # type: ignore[return-value]

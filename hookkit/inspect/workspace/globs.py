@@ -1,0 +1,111 @@
+"""Finds the files that a glob matches."""
+
+from __future__ import annotations
+
+import posix
+from collections.abc import Callable, Iterator, Sequence
+from typing import Union
+
+from hookkit.inspect import wildcard
+from hookkit.inspect.wildcard import Wildcard
+from hookkit.inspect.workspace import brackets
+from hookkit.system import env, paths
+
+# A name, a test of names, or None for `**`.
+Step = Union[str, Callable[[str], bool], None]
+
+
+def expand(pattern: str, folder: str) -> Iterator[str]:
+    """The existing paths that a rule's glob matches."""
+    if pattern == "~" or pattern.startswith("~/"):
+        pattern, folder = "." + pattern[1:], env.home()
+    found = _expand(pattern, folder, _step, hidden=True) if pattern else ()
+    return (path if "/.." in path else paths.normalize(path) for path in found)
+
+
+def expand_as_shell(pattern: str, folder: str) -> Iterator[str]:
+    """As a shell does: `[a-z]` is a set, and wildcards pass over names that start with a dot."""
+    return _expand(pattern, folder, _shell_step, hidden=False)
+
+
+def expand_segments(segments: Sequence[Wildcard | None], folder: str) -> Iterator[str]:
+    """The same for the parsed segments of a path pattern."""
+    return _walk([None if one is None else _name_test(one) for one in segments], folder, hidden=True)
+
+
+def _expand(pattern: str, folder: str, step: Callable[[str], Step], hidden: bool) -> Iterator[str]:
+    steps = [None if part == "**" else step(part) for part in pattern.split("/") if part]
+    if steps[-1:] == [None]:
+        steps.append(step("*"))
+    if pattern.endswith("/"):
+        steps.append(".")
+    return _walk(steps, "/" if pattern.startswith("/") else folder, hidden)
+
+
+def _walk(steps: list[Step], folder: str, hidden: bool) -> Iterator[str]:
+    pending = [(folder.rstrip("/"), 0)]
+    seen = set()
+    while pending:
+        path, at = state = pending.pop()
+        if state in seen:
+            continue
+        seen.add(state)
+        if at == len(steps) - 1 and callable(last := steps[at]):
+            yield from _entries(path, last)
+        elif at < len(steps):
+            pending += _onward(path, at, steps[at], hidden)
+        elif _exists(path or "/"):
+            yield path or "/"
+
+
+def _entries(folder: str, test: Callable[[str], bool]) -> list[str]:
+    """The last step, where most of the matches are. What the folder lists exists, unless it is a link."""
+    try:
+        with posix.scandir(folder or "/") as entries:
+            return [
+                entry.path
+                for entry in entries
+                if test(entry.name) and (not entry.is_symlink() or _exists(entry.path))
+            ]
+    except (OSError, ValueError):
+        return []
+
+
+def _onward(path: str, at: int, step: Step, hidden: bool) -> list[tuple[str, int]]:
+    if isinstance(step, str):
+        return [(f"{path}/{step}", at + 1)]
+    try:
+        with posix.scandir(path or "/") as entries:
+            if step:
+                return [(f"{path}/{entry.name}", at + 1) for entry in entries if step(entry.name)]
+            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+    except (OSError, ValueError):
+        return []
+    return [(f"{path}/{name}", at) for name in names if hidden or name[0] != "."] + [(path, at + 1)]
+
+
+def _exists(path: str) -> bool:
+    try:
+        return posix.access(path, posix.F_OK)
+    except ValueError:
+        return False
+
+
+def _step(part: str) -> Step:
+    return _name_test(wildcard.parse(part))
+
+
+def _name_test(parsed: Wildcard) -> Step:
+    return parsed if isinstance(parsed, str) else lambda name: wildcard.matches(parsed, name)
+
+
+def _shell_step(part: str) -> Step:
+    if part == "*":
+        return lambda name: name[0] != "."
+    if "[" in part:
+        step: Step = brackets.test(part)
+    else:
+        step = _step(part)
+    if not callable(step) or part.startswith("."):
+        return step
+    return lambda name: name[0] != "." and step(name)

@@ -1,0 +1,54 @@
+"""Disks on which `.ENV` is `.env`, as is usual on macOS and Windows."""
+
+from __future__ import annotations
+
+import posix
+
+from hookkit.system import files, paths
+
+
+def fold(text: str) -> str:
+    """One spelling for all that such a disk takes for the same. Apple's also joins accents."""
+    if text.isascii():
+        return text.lower()
+    import unicodedata
+
+    return unicodedata.normalize("NFC", text).lower()
+
+
+def is_ignored(path: str) -> bool:
+    """Asks the nearest folder above `path` for one of its entries in another case. Writes nothing."""
+    while path not in ("/", "."):
+        path = paths.parent(path)
+        try:
+            with posix.scandir(path) as entries:
+                name = next((entry.name for entry in entries if _can_tell(entry.name, entry.path)), None)
+        except (OSError, ValueError):
+            continue
+        if name:
+            return files.exists(f"{path}/{name.swapcase()}") and name.swapcase() not in _names(path)
+    return False
+
+
+def _can_tell(name: str, path: str) -> bool:
+    return name.isascii() and name.swapcase() != name and files.exists(path)
+
+
+def on_disk(path: str) -> str:
+    """The absolute `path`, with the part that exists spelt as the disk has it."""
+    if not is_ignored(path):
+        return path
+    found = ""
+    for name in path.split("/")[1:]:
+        names = _names(found or "/")
+        if name not in names and files.exists(f"{found}/{name}"):
+            name = next((entry for entry in names if fold(entry) == fold(name)), name)
+        found += "/" + name
+    return found
+
+
+def _names(folder: str) -> list[str]:
+    try:
+        return posix.listdir(folder)
+    except (OSError, ValueError):
+        return []

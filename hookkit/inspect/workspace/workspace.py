@@ -1,0 +1,24 @@
+"""The folders that a call starts from."""
+
+from __future__ import annotations
+
+from hookkit.inspect.workspace import projects
+from hookkit.system import files
+
+
+class Workspace:
+    """The rules belong to `own_project`, and `project` is that folder in the checkout in use."""
+
+    def __init__(self, own_project: str, cwd: str, home: str) -> None:
+        self.own_project = self.project = own_project
+        self.cwd = cwd
+        self.home = home
+        self._checkouts: projects.Checkouts | None = None
+        if cwd != own_project and (in_use := self.project_of(cwd)) and files.is_folder(in_use):
+            self.project = in_use
+
+    def project_of(self, path: str) -> str | None:
+        """The project's folder in the checkout that holds `path`."""
+        if self._checkouts is None:
+            self._checkouts = projects.Checkouts(self.own_project)
+        return self._checkouts.project_of(path)

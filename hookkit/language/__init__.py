@@ -1,1 +1,0 @@
-"""What the host offers, as tables: its events and its tools."""

@@ -1,7 +1,0 @@
-"""Data files that ship inside the package."""
-
-
-def read(name: str) -> str:
-    """The text of `hookkit/NAME`, from a checkout, the zip or the code cache alike."""
-    data: bytes = __spec__.loader.get_data(f"{__file__.rpartition('/')[0]}/{name}")  # type: ignore[union-attr]
-    return data.decode()

@@ -1,0 +1,1 @@
+"""One hook call, from stdin to stdout."""

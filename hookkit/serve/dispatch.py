@@ -1,0 +1,101 @@
+"""`hookkit EVENT`: payload in, reply out, and a right answer whatever goes wrong."""
+
+from __future__ import annotations
+
+import sys
+
+from hookkit.effects import settle
+from hookkit.engine import decide
+from hookkit.errors import HookkitError, describe
+from hookkit.hosts.claude.host import Claude
+from hookkit.model import folders
+from hookkit.model.context import Context
+from hookkit.model.host import Host, Reply
+from hookkit.model.outcome import Outcome
+from hookkit.serve import failures, plans
+from hookkit.system import files, json, paths
+
+PAYLOAD_LIMIT = 64 << 20
+_UNWANTED_LIMIT = 1 << 20
+
+
+def dispatch(event: str, arguments: list[str], cache: str | None) -> int:
+    host: Host = Claude()
+    rules_file, plan, broken = "", None, None
+    try:
+        rules_file = _rules_file(arguments)
+        plan = plans.plan_for(event, rules_file, cache)
+    except Exception as error:
+        broken = describe(error)
+    try:
+        data = _read(PAYLOAD_LIMIT if plan or broken else _UNWANTED_LIMIT)
+        if data is None and not (plan or broken):
+            return 0
+        request = host.decode(event, _parsed(data), rules_file)
+        context = Context(rules_file, request, host.before_run)
+        outcome = decide.decide(plan, request, context) if plan else Outcome(request, context)
+        has_lapsed = host.watch_wiring(outcome)
+        if broken and host.event(event):
+            failures.rules_broken(outcome, broken, host)
+        elif plan and plan["unwired"]:
+            failures.wiring_stale(outcome, plan["unwired"])
+        elif not (plan or has_lapsed):
+            return 0
+        return _conclude(outcome, host)
+    except Exception as error:
+        is_guarded = bool(broken or (plan and plan["guards"]))
+        return _emit(failures.call_failed(event, rules_file, is_guarded, error, host))
+
+
+def _rules_file(arguments: list[str]) -> str:
+    if not arguments:
+        return folders.rules_beside(sys.argv[0])
+    option, *rest = arguments[0].split("=", 1) + arguments[1:]
+    if option != "--rules" or len(rest) != 1:
+        raise HookkitError("usage: hookkit EVENT [--rules FILE]")
+    return paths.join(paths.resolve(paths.parent(rest[0])), paths.name(rest[0]))
+
+
+def _read(limit: int) -> bytes | None:
+    """None if there is more than `limit`. The rest is read too, or the host would get a broken pipe."""
+    if files.is_terminal(0):
+        raise HookkitError("it belongs on stdin, as JSON; `hookkit explain` tries rules by hand")
+    data = files.read_all(0, limit + 1)
+    if len(data) <= limit:
+        return data
+    files.drain(0)
+    return None
+
+
+def _parsed(data: bytes | None) -> json.JsonObject:
+    if data is None:
+        raise HookkitError("it is larger than the limit of 64 MiB")
+    try:
+        payload = json.loads(data.decode("utf-8", "replace"))
+    except (ValueError, RecursionError) as error:
+        raise HookkitError(f"it is not JSON ({error})") from None
+    if not isinstance(payload, dict):
+        raise HookkitError("it is not a JSON object")
+    return payload
+
+
+def _conclude(outcome: Outcome, host: Host) -> int:
+    is_recording = outcome.context.env("HOOKKIT_RECORD") == "1"
+    if not (outcome.firings or outcome.problems or outcome.context.opened_state or is_recording):
+        return 0
+    wait_for_retry = settle.settle(outcome, host, is_recording)
+    status = _emit(host.encode(outcome))
+    if wait_for_retry and (text := wait_for_retry()):
+        return _emit(host.encode_retry(text))
+    return status
+
+
+def _emit(reply: Reply) -> int:
+    status, stdout, stderr = reply
+    for descriptor, text in ((1, stdout), (2, stderr)):
+        if text:
+            try:
+                files.write_all(descriptor, text.encode("utf-8", "replace") + b"\n")
+            except OSError:
+                return status or 1
+    return status

@@ -1,0 +1,29 @@
+"""The environment, without `os`."""
+
+from __future__ import annotations
+
+import posix
+
+
+def get(name: str) -> str | None:
+    value = posix.environ.get(name.encode("utf-8", "replace"))
+    return None if value is None else value.decode("utf-8", "surrogateescape")
+
+
+def put(name: str, value: str) -> None:
+    """For this process, and the programs that `run` starts."""
+    posix.environ[name.encode()] = value.encode("utf-8", "surrogateescape")
+
+
+def home() -> str:
+    found = get("HOME")
+    if not found:
+        import os.path
+
+        found = os.path.expanduser("~")
+    return found.rstrip("/") or "/"
+
+
+def host_config() -> str:
+    """The folder in which the host keeps settings, sessions and transcripts."""
+    return get("CLAUDE_CONFIG_DIR") or home() + "/.claude"

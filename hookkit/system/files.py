@@ -1,0 +1,156 @@
+"""Reading and writing files, without `os`."""
+
+from __future__ import annotations
+
+import _imp
+import posix
+import sys
+
+from hookkit.system import paths
+
+
+def digest(data: bytes) -> str:
+    """A quick 64-bit fingerprint for caches. It differs between Python versions: never store it."""
+    return _imp.source_hash(sys.hexversion, data).hex()
+
+
+def encoded(text: str) -> bytes:
+    """A file name or an argument, as the system takes it."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:  # Half of a surrogate pair, from the payload.
+        return text.encode("utf-8", "replace")
+
+
+def stat(path: str) -> posix.stat_result | None:
+    try:
+        return posix.stat(path)
+    except (OSError, ValueError):
+        return None
+
+
+def exists(path: str) -> bool:
+    return stat(path) is not None
+
+
+def is_folder(path: str) -> bool:
+    found = stat(path)
+    return found is not None and found.st_mode & 0o170000 == 0o040000
+
+
+def is_terminal(descriptor: int) -> bool:
+    return posix.isatty(descriptor)
+
+
+def names(folder: str) -> list[str]:
+    return posix.listdir(folder)
+
+
+def touch(path: str) -> None:
+    posix.utime(path)
+
+
+def drain(descriptor: int, most: int = 1 << 31) -> None:
+    while most > 0 and (chunk := posix.read(descriptor, 1 << 20)):
+        most -= len(chunk)
+
+
+def read_all(descriptor: int, most: int) -> bytes:
+    """Up to `most` bytes, fewer only at the end of the file."""
+    chunks: list[bytes] = []
+    # Most files are small, and a large buffer is dear to get.
+    while most > 0 and (chunk := posix.read(descriptor, min(most, 1 << (20 if chunks[1:] else 16)))):
+        chunks.append(chunk)
+        most -= len(chunk)
+    return b"".join(chunks)
+
+
+def read(path: str, most: int = 1 << 30) -> bytes:
+    # O_NONBLOCK: a named pipe in a file's place must not hang the call.
+    descriptor = posix.open(path, posix.O_RDONLY | posix.O_NONBLOCK)
+    try:
+        return read_all(descriptor, most)
+    finally:
+        posix.close(descriptor)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    view = memoryview(data)
+    while view:
+        view = view[posix.write(descriptor, view) :]
+
+
+def make_folders(folder: str, mode: int = 0o700) -> None:
+    try:
+        posix.mkdir(folder, mode)
+    except FileExistsError:
+        pass
+    except FileNotFoundError:
+        above = paths.parent(folder)
+        if exists(above):
+            raise
+        make_folders(above, mode)
+        if is_folder(above):
+            make_folders(folder, mode)
+
+
+def create(path: str, flags: int, mode: int = 0o600) -> int:
+    """Open `path`, making it and its folders if need be. Private unless `mode` says otherwise."""
+    try:
+        return posix.open(path, flags | posix.O_CREAT, mode)
+    except FileNotFoundError:
+        make_folders(paths.parent(path), mode | (mode & 0o444) >> 2)
+        return posix.open(path, flags | posix.O_CREAT, mode)
+
+
+def lock(path: str) -> int:
+    """Wait for the lock on `path`. Closing the descriptor releases it."""
+    descriptor = create(path, posix.O_WRONLY)
+    try:
+        posix.lockf(descriptor, posix.F_LOCK, 0)
+    except BaseException:
+        posix.close(descriptor)
+        raise
+    return descriptor
+
+
+def replace(path: str, data: bytes, mode: int = 0o600) -> None:
+    """Write by rename, so that a reader sees the old content or the new and never a part."""
+    draft = f"{path}.{posix.getpid()}.tmp"
+    descriptor = create(draft, posix.O_WRONLY | posix.O_TRUNC, mode)
+    try:
+        write_all(descriptor, data)
+        posix.rename(draft, path)
+    except BaseException:
+        remove(draft)
+        raise
+    finally:
+        posix.close(descriptor)
+
+
+def append(path: str, data: bytes) -> int:
+    """Add `data` in one write, so that parallel callers do not interleave. Returns the new size."""
+    descriptor = create(path, posix.O_WRONLY | posix.O_APPEND | posix.O_NONBLOCK)
+    try:
+        write_all(descriptor, data)
+        return posix.fstat(descriptor).st_size
+    finally:
+        posix.close(descriptor)
+
+
+def remove(path: str) -> None:
+    try:
+        posix.unlink(path)
+    except OSError:
+        pass
+
+
+def by_age(folder: str) -> list[tuple[float, str]]:
+    """The modification time and path of each entry in `folder`, newest first."""
+    entries = ((stat(path), path) for path in (f"{folder}/{name}" for name in posix.listdir(folder)))
+    return sorted(((found.st_mtime, path) for found, path in entries if found), reverse=True)
+
+
+def keep_newest(folder: str, count: int) -> None:
+    for _, path in by_age(folder)[count:]:
+        remove(path)

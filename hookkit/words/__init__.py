@@ -1,0 +1,1 @@
+"""The words of the rule language, each defined once."""

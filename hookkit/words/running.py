@@ -1,0 +1,113 @@
+"""The `run` action: its arguments, and the `passed` or `failed` that follows."""
+
+from __future__ import annotations
+
+import time
+
+from hookkit.errors import HookkitError, describe
+from hookkit.model.act import Act
+from hookkit.model.jobs import BackgroundRun, Launch
+from hookkit.model.plan import Run, Template
+from hookkit.model.view import View
+from hookkit.system.run import TIMED_OUT
+from hookkit.words import templates, values
+
+_TOO_LONG = 7  # errno.E2BIG
+_NOT_STARTED = 126  # The status that a shell gives.
+_LINES_SHOWN = 40
+_CHARACTERS_SHOWN = 4000
+
+
+def start(act: Act, run: Run) -> None:
+    groups = [[view] for view in act.each_path()] if run["per_path"] else [act.views]
+    try:
+        launches = [(views, _argv(run["argv"], views[0])) for views in groups]
+    except Exception as error:
+        _stop_the_call(act, run, describe(error))
+        raise
+    if run["background"]:
+        act.later(BackgroundRun(run, launches))
+    else:
+        finish(act, run, launches)
+
+
+def finish(act: Act, run: Run, launches: list[Launch]) -> None:
+    """The runs for several paths share one timeout, which is what the wiring allows for."""
+    end = time.monotonic() + run["timeout"]
+    result: tuple[int, str] | None = None
+    for views, argv in launches:
+        if any("\0" in argument for argument in argv):
+            _refuse(act, run, views, "an argument holds a NUL character")
+            continue
+        left = end - time.monotonic()
+        try:
+            if left > 0 or result is None:
+                act.outcome.release_state()
+                result = act.outcome.context.run(argv, max(left, 0.0))
+            else:
+                result = (TIMED_OUT, "[timed out before it could start]")
+        except OSError as error:
+            if error.errno != _TOO_LONG:
+                _stop_the_call(act, run, _tell_not_started(act, run, str(error.strerror)))
+                return
+            _refuse(act, run, views, "its arguments are too long")
+            continue
+        if result is not None:
+            _follow(act, run, [view.after_run(*result) for view in views])
+
+
+def last_result(view: View) -> str:
+    lines = (view.output or "")[-_CHARACTERS_SHOWN:].splitlines()[-_LINES_SHOWN:]
+    heading = f"the last run had status {view.status} and {'said:' if lines else 'no output'}"
+    return "\n  ".join([heading, *lines])
+
+
+def _tell_not_started(act: Act, run: Run, cause: str) -> str:
+    program = f"`{run['argv'][0]}`" if isinstance(run["argv"][0], str) else "the program"
+    text = f"{program} could not start: {cause}"
+    act.problem(text)
+    return text
+
+
+def _stop_the_call(act: Act, run: Run, cause: str) -> None:
+    """A tool call does not get past a guard whose program never saw it."""
+    if answer := run["gates"]:
+        act.firing.actions.append(answer)
+        act.outcome.say(answer, f"The rule `{act.firing.rule['name']}` could not check this call: {cause}")
+
+
+def _refuse(act: Act, run: Run, views: list[View], cause: str) -> None:
+    """The call's own input keeps the program from starting, which must not get it past a guard."""
+    text = _tell_not_started(act, run, cause)
+    if run["gates"] and run["failed"] and run["failed"]["guards"]:
+        act.certain = False
+        act.enter(run["failed"], [view.after_run(_NOT_STARTED, f"[{cause}]") for view in views])
+    else:
+        _stop_the_call(act, run, text)
+
+
+def _follow(act: Act, run: Run, views: list[View]) -> None:
+    status = views[0].status
+    if run["then"]:
+        act.enter(run["then"], views, act.wait)
+    block = run["passed"] if status == 0 else run["failed"]
+    if block and act.applies(block, views[0]):
+        act.enter(block, views, 0.0 if run["background"] else act.wait)
+    elif status == TIMED_OUT:
+        act.problem("`run` timed out")
+    elif status and not run["then"]:
+        # Not for the person, since an exit status may mean nothing. `hookkit log` has it.
+        act.firing.actions.append(f"(exit status {status})")
+
+
+def _argv(words: list[Template], view: View) -> list[str]:
+    argv: list[str] = []
+    for word in words:
+        if not (slot := templates.lone_slot(word)):
+            argv.append(templates.from_home(word, templates.render(word, view, needed=True), view))
+            continue
+        value = templates.fill(slot, view, needed=True)
+        if value == []:  # Without its files, a formatter would take the whole project.
+            raise HookkitError(f"`{{{{ {slot['name']} }}}}` is an empty list")
+        argv += map(values.as_text, value if isinstance(value, list) else [value])
+    return argv

@@ -1,0 +1,187 @@
+"""The subjects: the values that conditions test and templates insert. Each is one row here."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import Literal
+
+from hookkit.inspect.shell import checkouts
+from hookkit.inspect.workspace import branch
+from hookkit.model import folders
+from hookkit.model.plan import Reference
+from hookkit.model.view import View
+from hookkit.model.vocabulary import Part
+from hookkit.words import jsonpath, values
+
+# How its tests are written: as on any value, as a tool matcher, as a pattern of one of three kinds, or
+# after a name, as in `env.NAME`.
+SubjectShape = Literal["value", "tool", "command", "path", "glob", "named"]
+Keys = tuple[str, ...]
+
+
+class Subject:
+    """
+    `read` gives its value, or None if it has none.
+    `needs` is what an event must have for it: any tool call, or one with that part.
+    `each` says that it is judged for each command of a line, or each path.
+    `cost` orders conditions, so that a dear one is read only if it matters.
+    `indexed` says that reading it is cheap and harmless, so the index may do so before any rule is tried.
+    `given` says that an example, or `explain --set`, may state its value.
+    """
+
+    def __init__(
+        self,
+        help: str,
+        read: Callable[[View, Keys], object],
+        shape: SubjectShape = "value",
+        needs: Part | Literal["", "tool"] = "",
+        each: Literal["", "command", "path"] = "",
+        cost: int = 1,
+        indexed: bool = False,
+        given: bool = False,
+    ) -> None:
+        self.help = help
+        self.read = read
+        self.shape = shape
+        self.needs = needs
+        self.each = each
+        self.cost = cost
+        self.indexed = indexed
+        self.given = given
+
+
+def read(reference: Reference, view: View) -> list[object]:
+    """A missing value is an empty list. A field or a JSONPath can find several."""
+    if reference["subject"] == "field":
+        return _field(view, reference["keys"])
+    if reference["subject"] == "jsonpath":
+        return jsonpath.find(reference["steps"], view.request.payload)
+    subject = ALL[reference["subject"]]
+    if reference["name"] in view.context.given and not subject.each:
+        value = view.context.given[reference["name"]]
+    else:
+        value = subject.read(view, reference["keys"])
+    return [] if value is None else [value]
+
+
+def _field(view: View, keys: Keys) -> list[object]:
+    # A rewrite's templates see the input as earlier rewrites left it.
+    found: list[object] = [view.tool_input if keys[0] == "tool_input" else view.request.payload.get(keys[0])]
+    for key in keys[1:]:
+        found = [value.get(key) for value in values.elements(found) if isinstance(value, dict)]
+    return [value for value in found if value is not None]
+
+
+def _piped_to(view: View, _: Keys) -> object:
+    if view.command is None:
+        return None
+    return [later.text for later in view.command.downstream()] or None
+
+
+def _file(view: View, must_write: bool) -> str | None:
+    if view.rule["per_path"]:
+        return view.path if view.written or not must_write else None
+    activity = view.request.activity()
+    for owner in [view.command] if view.command else activity.owners():
+        for path, written in activity.files(owner):
+            if written or not must_write:
+                return path
+    return None
+
+
+def _branch(view: View, _: Keys) -> object:
+    activity, context = view.request.activity(), view.context
+    folder = activity.folder(view.command)
+    may_switch = len(activity.commands()) > 1 and "git" in activity.by_program()
+    if view.command and may_switch and (switched := checkouts.switched_to(view.command)):
+        return switched
+    if "branch" in context.given:  # It states the branch that the line starts on.
+        return context.given["branch"]
+    return context.memo.once(("branch", folder), branch.branch, context.on_disk(folder))
+
+
+def _state(view: View, keys: Keys) -> object:
+    if keys[0] in view.overwritten:
+        return view.overwritten[keys[0]]
+    return view.context.state.table("values").get(keys[0])
+
+
+def _session(view: View, keys: Keys) -> object:
+    return view.context.memo.once(("fact", keys), view.request.fact, keys[0])
+
+
+def _match(view: View, keys: Keys) -> str | None:
+    group = int(keys[0]) if keys[0].isdecimal() else keys[0]
+    for found in reversed(view.regex_matches):
+        if group in found.re.groupindex or group in range(found.re.groups + 1):
+            return found[group]
+    return None
+
+
+def _plugin(view: View, _: Keys) -> str:
+    return view.rule["plugin"] or folders.plugin_folder(view.context.rules_file)
+
+
+def _now(view: View, _: Keys) -> str:
+    stamp = time.strftime("%Y-%m-%dT%H:%M:%S%z")
+    return f"{stamp[:-2]}:{stamp[-2:]}"
+
+
+# fmt: off
+SUBJECTS = {
+    "tool": Subject(
+        'The tool\'s name. "Edit|Write" matches either.',
+        lambda view, _: view.request.tool or None, "tool", needs="tool", cost=0, indexed=True),
+    "command": Subject(
+        'A program that the shell line really runs: "git push -f|--force".',
+        lambda view, _: view.tool_input.get("command"), "command", needs="line", each="command", cost=0),
+    "piped_to": Subject(
+        "A program later in the same pipeline.",
+        _piped_to, "command", needs="line", each="command"),
+    "path": Subject(
+        "A file that the call names.",
+        lambda view, _: _file(view, must_write=False), "path", needs="files", each="path", cost=2),
+    "writes": Subject(
+        "A file that the call changes.",
+        lambda view, _: _file(view, must_write=True), "path", needs="writes", each="path", cost=2),
+    "content": Subject(
+        "The new text, whichever editing tool writes it.",
+        lambda view, _: view.request.content(view.tool_input), needs="content", indexed=True),
+    "branch": Subject(
+        "The git branch where the call takes effect.",
+        _branch, each="command", cost=3, given=True),
+    "exists": Subject(
+        "Holds if this path or glob exists, starting at the project.",
+        lambda view, _: None, "glob", cost=3, given=True),
+    "env": Subject(
+        "An environment variable, as env.NAME.",
+        lambda view, keys: view.context.env(keys[0]), "named", indexed=True, given=True),
+    "state": Subject(
+        "A value stored by `set` or `add`, as state.NAME.",
+        _state, "named", cost=2, given=True),
+    "session": Subject(
+        "A fact about the session, as session.NAME.",
+        _session, "named", cost=4, given=True),
+}
+RUN_RESULTS = {
+    "output": Subject("What `run` wrote to stdout and stderr.", lambda view, _: view.output),
+    "status": Subject("The exit status of `run`; 124 after a timeout.", lambda view, _: view.status),
+}
+FOR_TEMPLATES = {
+    "match": Subject("A group of the rule's regex.", _match),
+    "count": Subject("How often the rule has matched.", lambda view, _: view.count),
+    "now": Subject("The local time.", _now),
+    "payload": Subject("The whole payload.", lambda view, _: view.request.payload),
+    "project": Subject("The project's folder.", lambda view, _: view.project),
+    "plugin": Subject("The plugin's folder.", _plugin),
+    "data": Subject("A folder that lasts across sessions.", lambda view, _: view.context.data_folder()),
+}
+# fmt: on
+ALL = {
+    **SUBJECTS,
+    **RUN_RESULTS,
+    **FOR_TEMPLATES,
+    "field": Subject("A field of the payload.", _field, indexed=True),
+    "jsonpath": Subject("What a JSONPath finds in the payload.", lambda view, _: None),
+}
