@@ -15,7 +15,7 @@ from shiv.bootstrap.environment import Environment
 from shiv.builder import create_archive
 
 from hookkit import __version__
-from hookkit.authoring.plugin.bundle import digest, sealed
+from hookkit.authoring.install.bundle import digest, sealed
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"

@@ -9,7 +9,7 @@ import pytest
 
 from hookkit.authoring.examples import failures
 from hookkit.authoring.lint.rules import warnings
-from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.loading import load
 from hookkit.authoring.schema import schema_text
 from tests.harness.plugin import ROOT
 

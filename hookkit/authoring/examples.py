@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.authoring import samples, verdicts
-from hookkit.authoring.plugin import loading
+from hookkit.authoring import loading, samples, verdicts
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.authoring.wording import brief
 from hookkit.compiler.reach import tools_of

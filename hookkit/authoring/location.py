@@ -7,9 +7,10 @@ import os
 import shlex
 import sys
 
-from hookkit.authoring.plugin import disk, site
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude.wiring import site
 from hookkit.model import folders
+from hookkit.system import disk
 
 
 def add_rules_option(parser: argparse.ArgumentParser) -> None:

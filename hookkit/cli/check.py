@@ -5,11 +5,10 @@ from __future__ import annotations
 import sys
 
 from hookkit.authoring import location
-from hookkit.authoring.plugin import disk
-from hookkit.authoring.plugin.findings import Findings
+from hookkit.authoring.install.findings import Findings
 from hookkit.authoring.wording import counted
 from hookkit.cli.options import parser_for
-from hookkit.system import json
+from hookkit.system import disk, json
 from hookkit.system.terminal import paint
 
 

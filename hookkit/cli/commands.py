@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from hookkit import __version__
-from hookkit.authoring.plugin import bundle
+from hookkit.authoring.install import bundle
 from hookkit.compiler import suggest
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import events

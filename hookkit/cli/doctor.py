@@ -10,18 +10,17 @@ from typing import NamedTuple
 
 from hookkit import __version__
 from hookkit.authoring import location
-from hookkit.authoring.plugin import disk, git, site, wire
-from hookkit.authoring.plugin.bundle import numbers
-from hookkit.authoring.plugin.findings import Findings
-from hookkit.authoring.plugin.settings_file import SettingsFile
+from hookkit.authoring.install.findings import Findings
 from hookkit.authoring.wording import counted
 from hookkit.cli.options import parser_for
 from hookkit.compiler.walk import action_names
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts.claude.events import OLDEST_HOST
-from hookkit.hosts.claude.versions import version_of
-from hookkit.system import env, files, json, store
+from hookkit.hosts.claude.wiring import site, wire
+from hookkit.system import disk, env, files, git, json, store
+from hookkit.system.settings_file import SettingsFile
 from hookkit.system.terminal import one_line, paint
+from hookkit.system.versions import numbers, version_of
 from hookkit.words.actions import having
 
 _COMPLETE_HOST = "2.1.358"  # The first that is known to have every event.

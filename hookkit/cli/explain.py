@@ -7,11 +7,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.authoring import verdicts
-from hookkit.authoring.explain_input import KINDS, readings
-from hookkit.authoring.explain_text import narrate
+from hookkit.authoring import loading, verdicts
+from hookkit.authoring.explain.narration import narrate
+from hookkit.authoring.explain.question import KINDS, readings
 from hookkit.authoring.location import add_rules_option, find_rules
-from hookkit.authoring.plugin import loading
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.cli.options import parser_for
 from hookkit.compiler.plan import event_plans

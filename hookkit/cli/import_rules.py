@@ -11,14 +11,16 @@ from collections.abc import Iterator
 
 import tomli
 
-from hookkit.authoring import location
-from hookkit.authoring.plugin import disk, hookify, loading, site, toml_text
-from hookkit.authoring.plugin.hookify_file import HookifyFile
+from hookkit.authoring import loading, location
+from hookkit.authoring.importing import hookify, toml_text
+from hookkit.authoring.importing.hookify_file import HookifyFile
 from hookkit.cli import sync
 from hookkit.cli.options import parser_for
 from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts.claude.vocabulary import VOCABULARY
+from hookkit.hosts.claude.wiring import site
+from hookkit.system import disk
 from hookkit.system.terminal import one_line
 
 _PATTERN = "hookify.*.local.md"

@@ -6,13 +6,15 @@ import os
 import re
 import shlex
 
-from hookkit.authoring import location
-from hookkit.authoring.plugin import bundle, disk, git, loading, manifest, site, wire
-from hookkit.authoring.plugin.settings_file import SettingsFile
+from hookkit.authoring import loading, location
+from hookkit.authoring.install import bundle
 from hookkit.authoring.schema import schema_text
 from hookkit.cli.options import parser_for
 from hookkit.errors import HookkitError
-from hookkit.system import env, resources
+from hookkit.hosts.claude import scopes
+from hookkit.hosts.claude.wiring import manifest, site, wire
+from hookkit.system import disk, env, git, resources
+from hookkit.system.settings_file import SettingsFile
 
 _EPILOG = "Run it again to upgrade the bundle. It never overwrites your rules, your skill or other hooks."
 _IN_A_NEW_FOLDER = {".git", ".gitignore", ".DS_Store", "LICENSE", "README.md"}
@@ -39,7 +41,7 @@ def _place(folder: str | None, scope: str | None) -> site.Site:
     if folder is None and (own := location.own_site()):
         return own
     root = os.path.realpath(folder or ".")
-    if root in (os.path.realpath(env.home()), os.path.realpath(env.host_config())):
+    if root in (os.path.realpath(env.home()), os.path.realpath(scopes.config_folder())):
         raise HookkitError(f"{root} cannot be a plugin; name a new folder, or use `--scope user`")
     return site.Site(root)
 

@@ -7,9 +7,7 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.authoring import location
-from hookkit.authoring.plugin import loading, site
-from hookkit.authoring.plugin.settings_file import SettingsFile
+from hookkit.authoring import loading, location
 from hookkit.authoring.verdicts import label
 from hookkit.authoring.wording import brief, clipped
 from hookkit.cli.options import parser_for
@@ -19,8 +17,9 @@ from hookkit.engine.decide import is_switched_off
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.request import ClaudeRequest
-from hookkit.hosts.claude.wiring import command_line
+from hookkit.hosts.claude.wiring import command_line, site
 from hookkit.system import env
+from hookkit.system.settings_file import SettingsFile
 from hookkit.system.terminal import one_line, paint
 from hookkit.words.actions import ACTIONS
 

@@ -7,13 +7,14 @@ import sys
 from collections.abc import Iterable
 
 from hookkit.authoring import examples, location
-from hookkit.authoring.plugin import archive, disk, leaks, manifest, needs, site, wire
-from hookkit.authoring.plugin.contents import Contents
-from hookkit.authoring.plugin.findings import Findings
+from hookkit.authoring.install.findings import Findings
+from hookkit.authoring.pack import archive, leaks, needs
+from hookkit.authoring.pack.contents import Contents
 from hookkit.authoring.wording import counted, some
 from hookkit.cli.options import parser_for
 from hookkit.errors import HookkitError
-from hookkit.system import files, json
+from hookkit.hosts.claude.wiring import manifest, site, wire
+from hookkit.system import disk, files, json
 from hookkit.system.terminal import one_line
 
 _NAMES_SHOWN = 8

@@ -9,7 +9,8 @@ import time
 from hookkit.apps.statusline import cells, install
 from hookkit.cli import options
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.transcript import index, rows
+from hookkit.hosts.claude import scopes
+from hookkit.hosts.claude.transcript import index
 from hookkit.system import env, files, json, run
 
 _PAYLOAD_LIMIT = 1 << 20
@@ -32,7 +33,7 @@ def main(argv: list[str]) -> int:
     chosen = parser.parse_args(argv)
     if chosen.install or chosen.uninstall:
         change = install.install if chosen.install else install.uninstall
-        print(change(chosen.settings or env.host_config() + "/settings.json"))
+        print(change(chosen.settings or scopes.config_folder() + "/settings.json"))
         return 0
     if chosen.settings:
         parser.error("--settings goes with --install or --uninstall")
@@ -44,7 +45,7 @@ def _draw(kept_command: str | None) -> int:
         raise HookkitError("Claude Code runs this with a payload on stdin; set that up with `--install`")
     data = files.read_all(0, _PAYLOAD_LIMIT)
     try:
-        payload = rows.table(json.loads(data.decode("utf-8", "replace")))
+        payload = json.table(json.loads(data.decode("utf-8", "replace")))
     except ValueError as error:
         raise HookkitError(f"stdin is not a status line payload: {error}") from None
     columns = env.get("COLUMNS") or ""
@@ -52,7 +53,7 @@ def _draw(kept_command: str | None) -> int:
     drawn = (
         _kept_rows(kept_command, payload) if kept_command else "",
         cells.session_row(payload, time.time(), width),
-        _loaded_row(rows.string(payload.get("transcript_path")), width),
+        _loaded_row(json.text(payload.get("transcript_path")), width),
     )
     sys.stdout.write("".join(f"{row}\n" for row in drawn if row))
     return 0

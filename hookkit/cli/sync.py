@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from hookkit.authoring import location
-from hookkit.authoring.plugin import disk, loading, site, wire
+from hookkit.authoring import loading, location
 from hookkit.cli.options import parser_for
+from hookkit.hosts.claude.wiring import site, wire
+from hookkit.system import disk
 
 
 def main(argv: list[str]) -> int:

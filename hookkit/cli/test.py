@@ -5,8 +5,7 @@ from __future__ import annotations
 import json
 import sys
 
-from hookkit.authoring import examples, location, wording
-from hookkit.authoring.plugin import loading
+from hookkit.authoring import examples, loading, location, wording
 from hookkit.cli.options import parser_for
 from hookkit.system.terminal import paint
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 
 from hookkit.authoring import location
-from hookkit.authoring.plugin import disk, site, wire
 from hookkit.cli.options import parser_for
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude.wiring import site, wire
+from hookkit.system import disk
 
 
 def main(argv: list[str]) -> int:

@@ -22,8 +22,3 @@ def home() -> str:
 
         found = os.path.expanduser("~")
     return found.rstrip("/") or "/"
-
-
-def host_config() -> str:
-    """The folder in which the host keeps settings, sessions and transcripts."""
-    return get("CLAUDE_CONFIG_DIR") or home() + "/.claude"

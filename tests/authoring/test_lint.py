@@ -1,7 +1,7 @@
 import pytest
 
 from hookkit.authoring.lint.rules import warnings
-from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.loading import load
 
 PRE = '[[rule]]\non = "PreToolUse"\ndeny = "no"\n'
 

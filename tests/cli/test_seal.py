@@ -3,7 +3,7 @@ import random
 import subprocess
 import sys
 
-from hookkit.authoring.plugin.bundle import damage
+from hookkit.authoring.install.bundle import damage
 from tests.harness.plugin import ROOT
 
 

@@ -6,9 +6,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from hookkit.authoring.plugin import wire
-from hookkit.authoring.plugin.loading import load
-from hookkit.authoring.plugin.site import Site
+from hookkit.authoring.loading import load
+from hookkit.hosts.claude.wiring import wire
+from hookkit.hosts.claude.wiring.site import Site
 from tests.harness.fake_api import ToolUse
 from tests.harness.host import wait_until, write_plugin
 

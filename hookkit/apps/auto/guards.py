@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hookkit.authoring.plugin import disk, git, site, wire
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.wiring import entries
+from hookkit.hosts.claude.wiring import entries, site, wire
+from hookkit.system import disk, git
 
 
 class Guards:

@@ -12,7 +12,7 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 
-from hookkit.apps.auto import panes, plugin, preflight, prompt
+from hookkit.apps.auto import panes, plugin, prompt
 from hookkit.apps.auto.arguments import Arguments
 from hookkit.apps.auto.ending import API_FAILED, FAILED, NOT_STARTED, SIGNALLED, SUCCESS, TIMED_OUT, Ending
 from hookkit.apps.auto.guards import Guards
@@ -22,6 +22,7 @@ from hookkit.apps.auto.record import Record
 from hookkit.apps.auto.stalls import Stalls, quoted
 from hookkit.effects import supervisor
 from hookkit.errors import HookkitError, describe
+from hookkit.hosts.claude import preflight
 from hookkit.system import files
 
 _POLL = 0.04

@@ -7,10 +7,12 @@ import os
 import sys
 
 from hookkit import __version__
+from hookkit.authoring import loading
+from hookkit.authoring.install import bundle
 from hookkit.authoring.lint import rules
-from hookkit.authoring.plugin import bundle, loading, wire
-from hookkit.authoring.plugin.site import Site
 from hookkit.compiler import sources
+from hookkit.hosts.claude.wiring import wire
+from hookkit.hosts.claude.wiring.site import Site
 from hookkit.system import files, resources
 
 

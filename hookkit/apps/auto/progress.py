@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from hookkit.hosts.claude.transcript import finding, rows
-from hookkit.system import files
+from hookkit.system import files, json
+from hookkit.system.json import JsonObject
 
 _TURN_ENDS = ("Stop", "StopFailure", "Interrupt")
 # A text for the person; a failure that ends the job; a refused prompt; the checks that one set of rules
@@ -25,7 +26,7 @@ class Progress:
         self.answer = ""  # The last reply that said more than "done" or "waiting" when asked which.
         self.acknowledgement = ""
         self._exits: dict[object, list[str]] = {}
-        self._said: dict[str, list[rows.Row]] = {event: [] for event in _SAYINGS}
+        self._said: dict[str, list[JsonObject]] = {event: [] for event in _SAYINGS}
         self._offset = 0
 
     @property
@@ -37,7 +38,7 @@ class Progress:
         """The texts of one of `_SAYINGS`. Not from hooks that the agent runs by hand, to try some rules."""
         ours = [None, *map(finding.session_id, self.transcripts)]
         found = (row for row in self._said[event] if row.get("session") in ours)
-        latest = {row.get("by") or row.get("text"): rows.string(row.get("text")) for row in found}
+        latest = {row.get("by") or row.get("text"): json.text(row.get("text")) for row in found}
         return list(filter(None, latest.values()))
 
     def update(self) -> None:
@@ -48,10 +49,10 @@ class Progress:
         for row in filter(None, map(rows.decode, lines.split(b"\n"))):
             self.host = self.host or str(row.get("host"))
             if str(row.get("host")) == self.host:  # A session that this one starts inherits the file.
-                self._take(rows.string(row.get("event")), row)
+                self._take(json.text(row.get("event")), row)
 
-    def _take(self, event: str, row: rows.Row) -> None:
-        if (path := rows.string(row.get("transcript"))) and path not in self.transcripts:
+    def _take(self, event: str, row: JsonObject) -> None:
+        if (path := json.text(row.get("transcript"))) and path not in self.transcripts:
             self.transcripts.append(path)
         if event == "UserPromptSubmit" or event in _TURN_ENDS:
             self.last = event
@@ -61,13 +62,13 @@ class Progress:
         elif event in _SAYINGS:
             self._said[event] = [*(older for older in self._said[event] if older != row), row]
         elif event == "answer":
-            self._take_answer(rows.string(row.get("text")), row.get("asked") is True)
+            self._take_answer(json.text(row.get("text")), row.get("asked") is True)
         elif event == "dropped" and not self.is_exiting:  # The session's end cancels every other exit.
             self._exits.pop(row.get("by"), None)
         elif event in ("due", "typed", "stuck"):
             self._exits[row.get("by")] = rows.listed(row.get("reasons"))
             self.is_exiting |= event != "due"
-            self.exit_error = self.exit_error or rows.string(row.get("error"))
+            self.exit_error = self.exit_error or json.text(row.get("error"))
 
     def _take_answer(self, text: str, was_asked: bool) -> None:
         if was_asked and len(text.split()) <= _LONGEST_ACKNOWLEDGEMENT:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from hookkit.hosts.claude.transcript import rows
 from hookkit.hosts.claude.transcript.ledger import Block
-from hookkit.hosts.claude.transcript.rows import Row
-from hookkit.system import terminal
+from hookkit.system import json, terminal
+from hookkit.system.json import JsonObject
 
 Cell = tuple[str, str]  # Its text, and its colour or "".
 
@@ -18,9 +17,9 @@ _BYTES_PER_TOKEN = 4
 _LONGEST_NAME = 24
 
 
-def session_row(payload: Row, now: float, width: int) -> str:
-    cache, style = _cache(rows.table(payload.get("prompt_cache")), now), _style(payload)
-    context = _context(rows.table(payload.get("context_window")).get("used_percentage"))
+def session_row(payload: JsonObject, now: float, width: int) -> str:
+    cache, style = _cache(json.table(payload.get("prompt_cache")), now), _style(payload)
+    context = _context(json.table(payload.get("context_window")).get("used_percentage"))
     short_cache = (cache[0].replace("cache ", ""), cache[1])
     bare_context = (context[0].partition(" →")[0], context[1])
     for cells in ([cache, style, context], [cache, context], [short_cache, context], [context]):
@@ -42,19 +41,19 @@ def loaded_row(blocks: list[Block], width: int) -> str:
     return _joined([("loaded:", "dim"), (total, "")], " ") if blocks else ""
 
 
-def _cache(cache: Row, now: float) -> Cell:
+def _cache(cache: JsonObject, now: float) -> Cell:
     expires = cache.get("expires_at")
     if not cache or cache.get("caching_observed") is False:
         return "", ""
     if not cache.get("warm") or not isinstance(expires, (int, float)) or expires <= now:
         return "⧗ cache cold", "red"
     left = expires - now
-    is_expiring = left * _EXPIRING_SHARE <= _LIFETIMES.get(rows.string(cache.get("ttl")), 0)
+    is_expiring = left * _EXPIRING_SHARE <= _LIFETIMES.get(json.text(cache.get("ttl")), 0)
     return f"⧗ cache {f'{left // 60:.0f}' if left >= 60 else '<1'}m", "yellow" if is_expiring else "green"
 
 
-def _style(payload: Row) -> Cell:
-    name = rows.string(rows.table(payload.get("output_style")).get("name"))
+def _style(payload: JsonObject) -> Cell:
+    name = json.text(json.table(payload.get("output_style")).get("name"))
     return ("" if name == "default" else _label(name.rpartition(":")[2])), "cyan"
 
 

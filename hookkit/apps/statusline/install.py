@@ -7,9 +7,10 @@ import shlex
 from typing import Any
 
 from hookkit.apps.statusline.cells import KEEP
-from hookkit.authoring.plugin import bundle, disk
-from hookkit.authoring.plugin.settings_file import SettingsFile
-from hookkit.system import env
+from hookkit.authoring.install import bundle
+from hookkit.hosts.claude import scopes
+from hookkit.system import disk, env
+from hookkit.system.settings_file import SettingsFile
 
 _COPY = "hookkit-statusline"
 _REFRESH = 13  # Seconds. A figure that nobody picks, so that `uninstall` can tell it from the user's.
@@ -20,7 +21,7 @@ def install(path: str) -> str:
     settings = SettingsFile(os.path.abspath(path))
     line = _line(settings)
     own = _users_command(line.get("command", ""))
-    copy, data = os.path.abspath(f"{env.host_config()}/{_COPY}"), bundle.running()
+    copy, data = os.path.abspath(f"{scopes.config_folder()}/{_COPY}"), bundle.running()
     bundle.require_replaceable(copy)
     bundle.install(copy, data)
     command = f"{_quoted(copy)} statusline" + (f" {KEEP} {shlex.quote(own)}" if own else "")

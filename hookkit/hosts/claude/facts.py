@@ -7,8 +7,8 @@ import time
 from hookkit.hosts.claude import usage_limit
 from hookkit.hosts.claude.transcript import index, rows
 from hookkit.hosts.claude.transcript.ledger import HOOK_MARK, Ledger
-from hookkit.hosts.claude.transcript.rows import Row
-from hookkit.system import env
+from hookkit.system import env, json
+from hookkit.system.json import JsonObject
 
 _LONGEST_LAG = 0.5  # The host writes its transcript in batches, 0.1 s apart.
 
@@ -16,7 +16,7 @@ _LONGEST_LAG = 0.5  # The host writes its transcript in batches, 0.1 s apart.
 class Facts:
     """Those of one call."""
 
-    def __init__(self, payload: Row) -> None:
+    def __init__(self, payload: JsonObject) -> None:
         self.payload = payload
         self.awaited: set[str] = set()  # The transcripts whose last reply has been waited for.
 
@@ -44,14 +44,14 @@ def _context_tokens(call: Facts) -> int | None:
 
 
 def _context_percent(call: Facts) -> int | None:
-    window = rows.count(rows.table(call.payload.get("context_window")).get("context_window_size"))
+    window = rows.count(json.table(call.payload.get("context_window")).get("context_window_size"))
     tokens = _context_tokens(call) if window > 0 else None
     return None if tokens is None else 100 * tokens // window
 
 
 def _title(call: Facts) -> str | None:
-    path = rows.string(call.payload.get("transcript_path"))
-    return rows.string(call.payload.get("session_title")) or index.read(path)[0].title or None
+    path = json.text(call.payload.get("transcript_path"))
+    return json.text(call.payload.get("session_title")) or index.read(path)[0].title or None
 
 
 def _skills(call: Facts) -> list[str] | None:
@@ -63,12 +63,12 @@ def _skills(call: Facts) -> list[str] | None:
 def _cache_ttl(call: Facts) -> str | None:
     reply = _context(call)[1]
     usage = _usage(reply)
-    written = rows.table(usage.get("cache_creation"))
+    written = json.table(usage.get("cache_creation"))
     for lifetime in ("5m", "1h"):
         if written.get(f"ephemeral_{lifetime}_input_tokens"):
             return lifetime
     cached = usage.get("cache_read_input_tokens") or usage.get("cache_creation_input_tokens")
-    return (rows.string(reply.get("promptCacheRequested")) or None) if cached else None
+    return (json.text(reply.get("promptCacheRequested")) or None) if cached else None
 
 
 def _continues(call: Facts) -> str | None:
@@ -86,8 +86,8 @@ _READERS = {
 }
 
 
-def _usage(reply: Row) -> Row:
-    return rows.table(rows.table(reply.get("message")).get("usage"))
+def _usage(reply: JsonObject) -> JsonObject:
+    return json.table(json.table(reply.get("message")).get("usage"))
 
 
 def _just_compacted(call: Facts) -> bool:
@@ -96,33 +96,33 @@ def _just_compacted(call: Facts) -> bool:
     return event == "PostCompact" or (event == "SessionStart" and call.payload.get("source") == "compact")
 
 
-def _context(call: Facts) -> tuple[Ledger, Row]:
+def _context(call: Facts) -> tuple[Ledger, JsonObject]:
     """The conversation that the event belongs to: a subagent has its own."""
     if _just_compacted(call):
         return Ledger(), {}
-    if not (agent := rows.string(call.payload.get("agent_id"))):
+    if not (agent := json.text(call.payload.get("agent_id"))):
         return _session(call)
-    path = rows.string(call.payload.get("agent_transcript_path"))
-    path = path or rows.subagent_path(rows.string(call.payload.get("transcript_path")), agent)
+    path = json.text(call.payload.get("agent_transcript_path"))
+    path = path or rows.subagent_path(json.text(call.payload.get("transcript_path")), agent)
     # The host's internal agents have no type, and no transcript to wait for.
     return _read(path, call.payload if call.payload.get("agent_type") else {}, call.awaited)
 
 
-def _session(call: Facts) -> tuple[Ledger, Row]:
+def _session(call: Facts) -> tuple[Ledger, JsonObject]:
     return _read(
-        rows.string(call.payload.get("transcript_path")),
+        json.text(call.payload.get("transcript_path")),
         {} if call.payload.get("agent_id") else call.payload,
         call.awaited,
     )
 
 
-def _read(path: str, payload: Row, awaited: set[str]) -> tuple[Ledger, Row]:
+def _read(path: str, payload: JsonObject, awaited: set[str]) -> tuple[Ledger, JsonObject]:
     """Stop often fires before its reply is on disk. If a host is there to write it, wait, once."""
     ledger, reply = index.read(path)
     stopped = payload.get("hook_event_name") in ("Stop", "SubagentStop")
     if stopped and path not in awaited and env.get("CLAUDE_PID"):
         awaited.add(path)
-        said = rows.string(payload.get("last_assistant_message")).strip()
+        said = json.text(payload.get("last_assistant_message")).strip()
         deadline = time.monotonic() + _LONGEST_LAG
         while not _ends_with(ledger, reply, said) and time.monotonic() < deadline:
             time.sleep(0.01)
@@ -130,6 +130,6 @@ def _read(path: str, payload: Row, awaited: set[str]) -> tuple[Ledger, Row]:
     return ledger, reply
 
 
-def _ends_with(ledger: Ledger, reply: Row, said: str) -> bool:
+def _ends_with(ledger: Ledger, reply: JsonObject, said: str) -> bool:
     written = rows.text(reply).strip()
     return ledger.reply_is_last and (said.endswith(written) if written else not said)

@@ -5,17 +5,17 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 
-from hookkit.hosts.claude import process
+from hookkit.hosts.claude import process, scopes
 from hookkit.hosts.claude.transcript import rows
-from hookkit.hosts.claude.transcript.rows import Row
-from hookkit.system import env, files, json, paths
+from hookkit.system import files, json, paths
+from hookkit.system.json import JsonObject
 
 _LONGEST_LAG = 0.4  # The host writes its transcript in batches, 0.1 s apart.
 
 
-def ancestors(payload: Row) -> list[str] | None:
+def ancestors(payload: JsonObject) -> list[str] | None:
     """The sessions that this one continues, nearest first. None for a fork whose origin is not yet known."""
-    own, path = rows.string(payload.get("session_id")), rows.string(payload.get("transcript_path"))
+    own, path = json.text(payload.get("session_id")), json.text(payload.get("transcript_path"))
     if not path or payload.get("source") in ("startup", "clear"):
         return []
     try:
@@ -41,7 +41,7 @@ def ancestors(payload: Row) -> list[str] | None:
         return []
 
 
-def _messages(path: str, kind: bytes) -> Iterator[Row]:
+def _messages(path: str, kind: bytes) -> Iterator[JsonObject]:
     if files.exists(path):
         with rows.open_file(path) as file:
             for _, _, head, _ in rows.lines(file, 0):
@@ -49,7 +49,7 @@ def _messages(path: str, kind: bytes) -> Iterator[Row]:
                     yield row
 
 
-def _first_message(path: str) -> Row:
+def _first_message(path: str) -> JsonObject:
     return next(_messages(path, b"user"), {})
 
 
@@ -57,9 +57,9 @@ def _marked(path: str, own: str) -> list[str]:
     """Copied replies come first, and name the session that got them or that they were copied from."""
     found: list[str] = []
     for reply in _messages(path, b"assistant"):
-        marks = (reply.get("requestSessionId"), rows.table(reply.get("forkedFrom")).get("sessionId"))
-        sessions = [mark for mark in map(rows.string, marks) if mark and mark != own]
-        if not sessions and rows.table(reply.get("message")).get("model") != "<synthetic>":
+        marks = (reply.get("requestSessionId"), json.table(reply.get("forkedFrom")).get("sessionId"))
+        sessions = [mark for mark in map(json.text, marks) if mark and mark != own]
+        if not sessions and json.table(reply.get("message")).get("model") != "<synthetic>":
             break
         found += sessions
     return list(dict.fromkeys(reversed(found)))
@@ -87,9 +87,9 @@ def _resumed(arguments: list[str]) -> str:
 
 def _continued(path: str) -> str:
     """The folder's latest session, unless one has changed since the host chose."""
-    status = rows.table(json.from_file(files.read(f"{env.host_config()}/sessions/{process.pid()}.json")))
+    status = json.table(json.from_file(files.read(f"{scopes.config_folder()}/sessions/{process.pid()}.json")))
     for changed, other in _others(path):
-        is_scripted = rows.string(_first_message(other).get("entrypoint")).startswith("sdk")
+        is_scripted = json.text(_first_message(other).get("entrypoint")).startswith("sdk")
         if process.has_no_ui() or not is_scripted:  # The terminal UI passes over those.
             return _id(other) if changed * 1000 < rows.count(status.get("startedAt")) else ""
     return ""

@@ -9,6 +9,11 @@ from hookkit.system import env, paths
 SETTINGS_FILES = {"hookkit": "settings.json", "hookkit.local": "settings.local.json"}
 
 
+def config_folder() -> str:
+    """Where the host keeps settings, sessions and transcripts."""
+    return env.get("CLAUDE_CONFIG_DIR") or env.home() + "/.claude"
+
+
 def project_of(scope_folder: str, started_in: str) -> str:
     """The project of the rules in `.claude/hookkit` or the like. The user's own rules have none."""
     if paths.name(scope_folder) not in SETTINGS_FILES:
@@ -18,7 +23,7 @@ def project_of(scope_folder: str, started_in: str) -> str:
     if settings == started_in + "/.claude":
         return started_in
     if is_shared and any(
-        projects.is_same(settings, user) for user in (env.host_config(), env.home() + "/.claude")
+        projects.is_same(settings, user) for user in (config_folder(), env.home() + "/.claude")
     ):
         return started_in
     for above in projects.upwards(started_in):

@@ -5,14 +5,15 @@ from __future__ import annotations
 import time
 
 from hookkit.hosts.claude.transcript import rows
-from hookkit.system import env
+from hookkit.system import env, json
+from hookkit.system.json import JsonObject
 
 VARIABLE = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"
 _DEFAULT = 8
 _LONGEST_LAG = 0.6  # The host writes its transcript in batches, 0.1 s apart.
 
 
-def refusal(payload: rows.Row, stops: int) -> str:
+def refusal(payload: JsonObject, stops: int) -> str:
     """Why the agent cannot be sent back once more, after that many stops in this turn. Empty if it can."""
     cap = _limit()
     if not (0 < cap <= stops and _is_reached(payload, cap)):
@@ -29,9 +30,9 @@ def _limit() -> int:
     return int(stated) if stated.isdecimal() else _DEFAULT
 
 
-def _is_reached(payload: rows.Row, cap: int) -> bool:
+def _is_reached(payload: JsonObject, cap: int) -> bool:
     """For a turn that was sent back at least `cap` times: whether it called no tool in the last `cap`."""
-    path = rows.string(payload.get("agent_transcript_path") or payload.get("transcript_path"))
+    path = json.text(payload.get("agent_transcript_path") or payload.get("transcript_path"))
     deadline = time.monotonic() + _LONGEST_LAG
     replies: set[str] = set()  # Since the last tool call. One reply can take several rows.
     offset = 0
@@ -60,5 +61,5 @@ def _read_on(path: str, offset: int, replies: set[str]) -> int:
                 replies.clear()
             elif kind == b"assistant":
                 heads.append(head)
-    replies.update(rows.string(rows.table(rows.decode(head).get("message")).get("id")) for head in heads)
+    replies.update(json.text(json.table(rows.decode(head).get("message")).get("id")) for head in heads)
     return offset

@@ -10,9 +10,10 @@ import unicodedata
 from collections import namedtuple
 
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude import process
+from hookkit.hosts.claude import process, scopes
 from hookkit.hosts.claude.transcript import rows
-from hookkit.system import env, files, paths, tmux
+from hookkit.system import files, json, paths, tmux
+from hookkit.system.json import JsonObject
 
 SUBMIT = "Enter"
 SUBMIT_KEYS = ("enter", "kpenter", "c-m")
@@ -176,11 +177,11 @@ class Status:
 
     def __init__(self, pid: int | str | None) -> None:
         try:
-            note = rows.decode(files.read(f"{env.host_config()}/sessions/{pid}.json"))
+            note = rows.decode(files.read(f"{scopes.config_folder()}/sessions/{pid}.json"))
         except OSError:
             note = {}
         state = note.get("status")
-        self.session_id = rows.string(note.get("sessionId"))
+        self.session_id = json.text(note.get("sessionId"))
         self.is_known = bool(state)
         self.is_idle = state == "idle"  # No turn, background shell or subagent is running.
         self.has_dialog = state == "waiting"
@@ -235,7 +236,7 @@ def _last_turn_end(transcript: str) -> str | None:
     return "no turn"
 
 
-def _is_work(row: rows.Row) -> bool:
+def _is_work(row: JsonObject) -> bool:
     if row.get("type") == "user":
         return not (row.get("isMeta") or rows.text(row).startswith(_NOT_PROMPTS))
     return row.get("type") == "assistant" or row.get("operation") == "dequeue"

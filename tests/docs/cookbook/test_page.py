@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 from hookkit.authoring.lint.rules import warnings
-from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.loading import load
 from tests.docs.cookbook.page import BLOCK, PAGE, name_of, sections
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.loading import load
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.wiring.entries import hooks_table

@@ -1,6 +1,6 @@
 import pytest
 
-from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.loading import load
 from hookkit.hosts.claude.wiring import entries
 from hookkit.hosts.claude.wiring.command_line import IN_PLUGIN, command_line
 

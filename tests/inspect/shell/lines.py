@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from hookkit.authoring.plugin.loading import load
+from hookkit.authoring.loading import load
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.compiler.plan import event_plans
 from hookkit.inspect.shell import pattern

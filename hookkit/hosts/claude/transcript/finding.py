@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from datetime import datetime, timezone
 
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.transcript import long_rows, rows
-from hookkit.system import env, files
+from hookkit.system import files, json
+from hookkit.system.json import JsonObject
 
 _LONGEST_NAME = 200  # The host cuts a longer folder name here, and adds a hash.
 _COMMAND_ENDS = ("<local-command-std", "Unknown command: ")
@@ -47,7 +49,7 @@ def first_prompt(path: str, since: float) -> int | None:
 def has_run_command(path: str, since: float) -> bool:
     """Whether the host has answered a /command by itself, or refused one, from that time on."""
     return any(
-        (rows.string(row.get("content")) or rows.text(row)).startswith(_COMMAND_ENDS)
+        (json.text(row.get("content")) or rows.text(row)).startswith(_COMMAND_ENDS)
         for _, row in _rows_since(path, since, (b"system", b"user"))
     )
 
@@ -57,15 +59,15 @@ def session_id(path: str) -> str:
 
 
 def root() -> str:
-    return env.host_config() + "/projects"
+    return scopes.config_folder() + "/projects"
 
 
-def _rows_since(path: str, since: float, kinds: tuple[bytes, ...]) -> Iterator[tuple[int, rows.Row]]:
+def _rows_since(path: str, since: float, kinds: tuple[bytes, ...]) -> Iterator[tuple[int, JsonObject]]:
     stamp = datetime.fromtimestamp(since, timezone.utc).isoformat(timespec="milliseconds")[:23]
     with rows.open_file(path) as file:
         for start, end, head, _ in rows.lines(file, 0):
             row = long_rows.decode(file, start, end, head) if rows.kind(head) in kinds else {}
-            if rows.string(row.get("timestamp")) >= stamp:
+            if json.text(row.get("timestamp")) >= stamp:
                 yield start, row
 
 

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from hookkit.hosts.claude.transcript import rows
 from hookkit.hosts.claude.transcript.ledger import Ledger
 from hookkit.system import files, store
+from hookkit.system.json import JsonObject
 
 _FORMAT = 1  # Raise it when a ledger's attributes or their meaning change.
 _CHECKPOINT = 16 << 20  # A call that is cut off leaves the next one less to read.
@@ -16,7 +17,7 @@ _KEPT_DAYS = 7
 _DIGEST = 16
 
 
-def read(path: str) -> tuple[Ledger, rows.Row]:
+def read(path: str) -> tuple[Ledger, JsonObject]:
     """The ledger and the model's latest row. A file yet to be written is empty. Raises OSError."""
     try:
         file = rows.open_file(path)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import BinaryIO
 
 from hookkit.hosts.claude.transcript import rows
-from hookkit.hosts.claude.transcript.rows import Row
-from hookkit.system import files
+from hookkit.system import files, json
+from hookkit.system.json import JsonObject
 
 Span = tuple[int, int]
 # Its row's offset and uuid, its name, a digest of its text (empty for a skill), bytes, copies.
@@ -56,66 +56,66 @@ class Ledger:
             self.blocks = [block for block in self.blocks if block[0] < offset]
             self.forks = {name: fork for name, fork in self.forks.items() if fork[0] < offset}
 
-    def _add(self, row: Row, offset: int, name: str, text: str) -> None:
+    def _add(self, row: JsonObject, offset: int, name: str, text: str) -> None:
         data = text.encode("utf-8", "replace")
         digest = files.digest(data) if name.endswith(HOOK_MARK) else ""
-        self.blocks.append((offset, rows.string(row.get("uuid")), name, digest, len(data), 1))
+        self.blocks.append((offset, json.text(row.get("uuid")), name, digest, len(data), 1))
         if len(self.blocks) % (2 * _REMEMBERED) == 0:
             self.blocks[:-_REMEMBERED] = _merged(self.blocks[:-_REMEMBERED])
 
-    def _user(self, row: Row, offset: int) -> None:
+    def _user(self, row: JsonObject, offset: int) -> None:
         if not row.get("isMeta"):
             self._prompt(row, offset)
         elif isinstance(rows.content(row), list):  # The host's notes about a skill are strings.
-            source = rows.string(row.get("sourceToolUseID") or row.get("parentUuid"))
+            source = json.text(row.get("sourceToolUseID") or row.get("parentUuid"))
             if name := self.launches.pop(source, ""):
                 self._add(row, offset, name, rows.text(row))
 
-    def _prompt(self, row: Row, offset: int) -> None:
+    def _prompt(self, row: JsonObject, offset: int) -> None:
         if "parentUuid" in row:
             self.forks[f"{row['parentUuid']}"] = (offset, self.reply)
             if len(self.forks) > _REMEMBERED:
                 del self.forks[next(iter(self.forks))]
         text = rows.text(row)
         command = rows.tagged(text, "command-name") if text.startswith("<command-") else ""
-        self.launches = {rows.string(row.get("uuid")): command.lstrip("/")} if command else {}
-        if self.queue and not self.dequeued and rows.table(row.get("origin")).get("kind") == "human":
+        self.launches = {json.text(row.get("uuid")): command.lstrip("/")} if command else {}
+        if self.queue and not self.dequeued and json.table(row.get("origin")).get("kind") == "human":
             # It had no queue to wait in, so older entries died with an earlier process.
-            self.queue = [moment for moment in self.queue if moment >= rows.string(row.get("timestamp"))]
+            self.queue = [moment for moment in self.queue if moment >= json.text(row.get("timestamp"))]
 
-    def _launch(self, row: Row, offset: int) -> None:
-        name = rows.string(rows.table(row.get("toolUseResult")).get("commandName"))
+    def _launch(self, row: JsonObject, offset: int) -> None:
+        name = json.text(json.table(row.get("toolUseResult")).get("commandName"))
         for block in rows.blocks(rows.content(row)):
-            self.launches[rows.string(block.get("tool_use_id"))] = name
+            self.launches[json.text(block.get("tool_use_id"))] = name
 
-    def _system(self, row: Row, offset: int) -> None:
+    def _system(self, row: JsonObject, offset: int) -> None:
         if row.get("subtype") == "compact_boundary":
-            preserved = rows.table(rows.table(row.get("compactMetadata")).get("preservedMessages"))
+            preserved = json.table(json.table(row.get("compactMetadata")).get("preservedMessages"))
             kept = rows.listed(preserved.get("uuids"))
             self.blocks = [block for block in self.blocks if block[1] in kept]
             self.reply, self.forks = (0, 0), {}
 
-    def _restored_skills(self, row: Row, offset: int) -> None:
-        for skill in map(rows.table, rows.listed(rows.table(row.get("attachment")).get("skills"))):
-            self._add(row, offset, rows.string(skill.get("name")), rows.string(skill.get("content")))
+    def _restored_skills(self, row: JsonObject, offset: int) -> None:
+        for skill in map(json.table, rows.listed(json.table(row.get("attachment")).get("skills"))):
+            self._add(row, offset, json.text(skill.get("name")), json.text(skill.get("content")))
 
-    def _hook_output(self, row: Row, offset: int) -> None:
-        attachment = rows.table(row.get("attachment"))
-        event = rows.string(attachment.get("hookEvent"))
+    def _hook_output(self, row: JsonObject, offset: int) -> None:
+        attachment = json.table(row.get("attachment"))
+        event = json.text(attachment.get("hookEvent"))
         if attachment.get("type") == "hook_success" and event not in _PLAIN_OUTPUT_EVENTS:
             return
-        late = rows.table(rows.table(attachment.get("response")).get("hookSpecificOutput"))
+        late = json.table(json.table(attachment.get("response")).get("hookSpecificOutput"))
         found = attachment.get("content") or late.get("additionalContext")
-        for text in filter(None, map(rows.string, rows.listed(found) or [found])):
+        for text in filter(None, map(json.text, rows.listed(found) or [found])):
             self._add(row, offset, (_heading(text) or event) + HOOK_MARK, text)
 
-    def _rename(self, row: Row, offset: int) -> None:
-        self.title = rows.string(row.get("customTitle"))
+    def _rename(self, row: JsonObject, offset: int) -> None:
+        self.title = json.text(row.get("customTitle"))
 
-    def _queue_operation(self, row: Row, offset: int) -> None:
+    def _queue_operation(self, row: JsonObject, offset: int) -> None:
         operation = row.get("operation")
         if operation == "enqueue":
-            self.queue.append(rows.string(row.get("timestamp")))
+            self.queue.append(json.text(row.get("timestamp")))
         else:  # Each entry that leaves has a row of its own, whatever the operation is called.
             del self.queue[:1]
             self.dequeued = self.dequeued or operation == "dequeue"

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 from hookkit.hosts.claude.transcript import rows
 from hookkit.system import json
+from hookkit.system.json import JsonObject
 
 _PIECE = 1 << 15
 _FULL = 1 << 18  # A nested list or table is cut once this much of it has been kept.
@@ -34,12 +35,12 @@ class LongText:
             position += used
 
 
-def decode(file: BinaryIO, start: int, end: int, head: bytes) -> rows.Row:
+def decode(file: BinaryIO, start: int, end: int, head: bytes) -> JsonObject:
     """As `rows.decode`, but a long string in a long row is a `LongText`."""
     if len(head) == end - start:
         return rows.decode(head)
     try:
-        return rows.table(_revive(rows.decode(_outline(_tokens(file, start, end))), file))
+        return json.table(_revive(rows.decode(_outline(_tokens(file, start, end))), file))
     except RecursionError:
         return {}
 

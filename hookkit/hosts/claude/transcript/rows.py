@@ -8,8 +8,6 @@ from typing import Any, BinaryIO
 
 from hookkit.system import json
 
-Row = dict[str, Any]
-
 LONGEST = 1 << 18
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
 _TYPE = b'"type":'
@@ -64,19 +62,19 @@ def _next_type(head: bytes, start: int) -> tuple[bytes, int]:
     return head[first:last], last
 
 
-def decode(line: bytes) -> Row:
+def decode(line: bytes) -> json.JsonObject:
     """A damaged line is an empty row."""
     try:
-        return table(json.loads(line.decode("utf-8", "replace")))
+        return json.table(json.loads(line.decode("utf-8", "replace")))
     except ValueError:
         return {}
 
 
-def read(file: BinaryIO, start: int, end: int) -> Row:
+def read(file: BinaryIO, start: int, end: int) -> json.JsonObject:
     return decode(posix.pread(file.fileno(), end - start, start))
 
 
-def latest(path: str) -> Iterator[Row]:
+def latest(path: str) -> Iterator[json.JsonObject]:
     """The rows in a transcript's last `LONGEST` bytes, newest first. None if it cannot be read."""
     try:
         with open_file(path) as file:
@@ -87,35 +85,27 @@ def latest(path: str) -> Iterator[Row]:
     return map(decode, reversed(tail))
 
 
-def table(value: object) -> Row:
-    return value if isinstance(value, dict) else {}
-
-
 def listed(value: object) -> list[Any]:
     return value if isinstance(value, list) else []
-
-
-def string(value: object) -> str:
-    return value if isinstance(value, str) else ""
 
 
 def count(value: object) -> int:
     return value if isinstance(value, int) else 0
 
 
-def blocks(content: object) -> list[Row]:
+def blocks(content: object) -> list[json.JsonObject]:
     """A message's content as a list of blocks, which the host shortens to a string where it can."""
     if isinstance(content, list):
         return [block for block in content if isinstance(block, dict)]
     return [{"type": "text", "text": content}] if content else []
 
 
-def content(row: Row) -> object:
-    return table(row.get("message")).get("content")
+def content(row: json.JsonObject) -> object:
+    return json.table(row.get("message")).get("content")
 
 
-def text(row: Row) -> str:
-    return "\n".join(string(block["text"]) for block in blocks(content(row)) if "text" in block)
+def text(row: json.JsonObject) -> str:
+    return "\n".join(json.text(block["text"]) for block in blocks(content(row)) if "text" in block)
 
 
 def tagged(source: str, tag: str) -> str:

@@ -8,8 +8,8 @@ from typing import Union
 
 from hookkit.hosts.claude.transcript import long_rows, rows
 from hookkit.hosts.claude.transcript.long_rows import LongText
-from hookkit.hosts.claude.transcript.rows import Row
-from hookkit.system import files
+from hookkit.system import files, json
+from hookkit.system.json import JsonObject
 
 Text = Union[str, LongText]
 
@@ -22,9 +22,9 @@ _PASTE_TAG = re.compile(r'^</?pasted_content id="\w+">\n?', re.MULTILINE)
 class Step:
     """`role` is user, claude or error; with tools also tool, result, failed, denied or notice."""
 
-    def __init__(self, role: str, row: Row, parts: list[Text], call: Row | None = None) -> None:
+    def __init__(self, role: str, row: JsonObject, parts: list[Text], call: JsonObject | None = None) -> None:
         self.role = role
-        self.time = rows.string(row.get("timestamp"))
+        self.time = json.text(row.get("timestamp"))
         self.parts = parts
         self.call = call or {}  # The `id` and `name` of a tool call, and on the call itself its `input`.
         self.agent = ""
@@ -42,7 +42,7 @@ def read(path: str, start: int = 0, *, tools: bool = False) -> Iterator[Step]:
     return _Reader(path, tools).steps(path, start)
 
 
-def each_row(path: str, start: int, kinds: frozenset[bytes]) -> Iterator[Row]:
+def each_row(path: str, start: int, kinds: frozenset[bytes]) -> Iterator[JsonObject]:
     with rows.open_file(path) as file:
         for first, end, head, _ in rows.lines(file, start):
             if rows.kind(head) in kinds:
@@ -54,7 +54,7 @@ def parts_of(content: object) -> list[Text]:
     parts: list[Text] = []
     for block in rows.blocks(content):
         text = f"[{block['type']}]" if block.get("type") in ("image", "document") else block.get("text")
-        if isinstance(text, LongText) or rows.string(text).strip():
+        if isinstance(text, LongText) or json.text(text).strip():
             parts.append(text)  # type: ignore[arg-type]
     return parts
 
@@ -73,10 +73,10 @@ class _Reader:
             elif row.get("type") == "user":
                 yield from self._results(row)
                 yield from self._prompt(row, row, rows.content(row))
-            elif queued := rows.table(row.get("attachment")):
+            elif queued := json.table(row.get("attachment")):
                 yield from self._prompt(row, queued, queued.get("prompt"))
 
-    def _assistant(self, row: Row) -> Iterator[Step]:
+    def _assistant(self, row: JsonObject) -> Iterator[Step]:
         parts = parts_of(rows.content(row))
         if row.get("isApiErrorMessage"):
             yield Step("error", row, parts)
@@ -84,13 +84,13 @@ class _Reader:
             yield Step("claude", row, parts)
         for block in rows.blocks(rows.content(row)):
             if self.tools and block.get("type") == "tool_use":
-                call, name = rows.string(block.get("id")), rows.string(block.get("name"))
+                call, name = json.text(block.get("id")), json.text(block.get("name"))
                 self.names[call] = name
                 yield Step("tool", row, [], {"id": call, "name": name, "input": block.get("input")})
 
-    def _prompt(self, row: Row, source: Row, content: object) -> Iterator[Step]:
+    def _prompt(self, row: JsonObject, source: JsonObject, content: object) -> Iterator[Step]:
         parts = parts_of(content)
-        origin = rows.table(source.get("origin")).get("kind", "human")
+        origin = json.table(source.get("origin")).get("kind", "human")
         if origin != "human" or "hookFeedback" in source:
             if self.tools and parts:
                 yield Step("notice", row, [_summary(part) for part in parts])
@@ -99,17 +99,17 @@ class _Reader:
             if any(typed):
                 yield Step("user", row, list(filter(None, typed)))
 
-    def _results(self, row: Row) -> Iterator[Step]:
+    def _results(self, row: JsonObject) -> Iterator[Step]:
         for block in rows.blocks(rows.content(row)):
             if self.tools and block.get("type") == "tool_result":
-                call = rows.string(block.get("tool_use_id"))
+                call = json.text(block.get("tool_use_id"))
                 role = "denied" if _was_denied(row) else "failed" if block.get("is_error") else "result"
-                outcome = rows.table(row.get("toolUseResult"))
+                outcome = json.table(row.get("toolUseResult"))
                 parts = list(filter(None, map(_without_reminders, parts_of(block.get("content")))))
                 if outcome.get("status") == "async_launched":
                     parts = ["Started in the background."]  # The rest is instructions for the model.
                 yield Step(role, row, parts, {"id": call, "name": self.names.pop(call, "")})
-                yield from self._subagent(rows.string(outcome.get("agentId")))
+                yield from self._subagent(json.text(outcome.get("agentId")))
 
     def _subagent(self, agent: str) -> Iterator[Step]:
         path = rows.subagent_path(self.path, agent)
@@ -120,13 +120,13 @@ class _Reader:
                 yield step
 
 
-def is_synthetic(row: Row) -> bool:
+def is_synthetic(row: JsonObject) -> bool:
     """Whether the host wrote this assistant row itself."""
-    return rows.table(row.get("message")).get("model") == "<synthetic>"
+    return json.table(row.get("message")).get("model") == "<synthetic>"
 
 
-def _was_denied(row: Row) -> bool:
-    return "toolDenialKind" in row or rows.table(row.get("permissionDecision")).get("decision") == "reject"
+def _was_denied(row: JsonObject) -> bool:
+    return "toolDenialKind" in row or json.table(row.get("permissionDecision")).get("decision") == "reject"
 
 
 def _opening(part: Text) -> str:

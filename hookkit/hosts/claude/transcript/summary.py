@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from hookkit.hosts.claude.transcript import rows, steps
+from hookkit.system import json
+from hookkit.system.json import JsonObject
 
 
 class Summary:
@@ -14,29 +16,29 @@ class Summary:
         self.turns = 0  # Replies from the model.
         self.usage = dict.fromkeys(rows.TOKEN_COUNTS, 0)
         self._reply = self._answered_in = ""
-        self._counted: rows.Row = {}
+        self._counted: JsonObject = {}
         for row in steps.each_row(path, start, frozenset([b"assistant"])):
             self._take(row)
 
-    def _take(self, row: rows.Row) -> None:
+    def _take(self, row: JsonObject) -> None:
         text = "".join(steps.Step("claude", row, steps.parts_of(rows.content(row))).text())
         if row.get("isApiErrorMessage"):
             self.error = text or "API error"
         elif row.get("type") == "assistant" and not steps.is_synthetic(row):
             self.error = ""
-            self._count(rows.table(row.get("message")))
+            self._count(json.table(row.get("message")))
             if text:
                 continues = self._reply and self._reply == self._answered_in
                 self.answer = f"{self.answer}\n\n{text}" if continues else text
                 self._answered_in = self._reply
 
-    def _count(self, message: rows.Row) -> None:
+    def _count(self, message: JsonObject) -> None:
         """Each block of a reply has a row of its own, which repeats the reply's usage so far."""
-        reply = rows.string(message.get("id"))
+        reply = json.text(message.get("id"))
         if not reply or reply != self._reply:
             self._reply, self._counted = reply, {}
             self.turns += 1
-        usage = rows.table(message.get("usage"))
+        usage = json.table(message.get("usage"))
         for name in self.usage:
             self.usage[name] += rows.count(usage.get(name)) - rows.count(self._counted.get(name))
         self._counted = usage

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.authoring.plugin import git
-from hookkit.authoring.plugin.settings_file import SettingsFile
+from hookkit.system import git
+from hookkit.system.settings_file import SettingsFile
 
 PARTS = ("major", "minor", "patch")
 _RESERVED = ("claude", "anthropic")  # The host refuses these in a name, and `cc-plugin` at its start.
@@ -16,8 +17,6 @@ _RESERVED = ("claude", "anthropic")  # The host refuses these in a name, and `cc
 
 def name_from(folder: str) -> str:
     """The folder's name in the lower case and hyphens that the host asks for."""
-    import unicodedata
-
     letters = unicodedata.normalize("NFKD", os.path.basename(folder).casefold())
     plain = re.sub("[\u0300-\u036f'’]", "", letters)
     words = [word for word in re.findall("[a-z0-9]+", plain) if not word.startswith(_RESERVED)]

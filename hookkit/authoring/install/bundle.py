@@ -7,9 +7,9 @@ import os
 import re
 import sys
 
-from hookkit.authoring.plugin import disk
 from hookkit.errors import HookkitError
-from hookkit.system import files
+from hookkit.system import disk, files
+from hookkit.system.versions import numbers
 
 _SIGNATURE = b"\n# hookkit "
 _END_RECORD = b"PK\x05\x06"
@@ -28,10 +28,6 @@ def sealed(data: bytes) -> bytes:
         return b""
     before, after = data[: seal.start(1)], data[seal.end(1) :]
     return before + digest(before + after).encode() + after
-
-
-def numbers(version: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", version)]
 
 
 def version_of(data: bytes) -> str:

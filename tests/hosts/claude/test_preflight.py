@@ -2,8 +2,8 @@
 
 import pytest
 
-from hookkit.apps.auto import preflight
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude import preflight
 
 OFF = '{"disableAllHooks": true}'
 

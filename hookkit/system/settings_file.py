@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from hookkit.authoring.plugin import disk, json_text
 from hookkit.errors import HookkitError
+from hookkit.system import disk, json_text
 
 _BOM = b"\xef\xbb\xbf"
 

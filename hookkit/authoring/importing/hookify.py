@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from hookkit.authoring.plugin.hookify_file import HookifyFile
+from hookkit.authoring.importing.hookify_file import HookifyFile
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS
 from hookkit.hosts.claude.tools import SHELLS

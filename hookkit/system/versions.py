@@ -14,3 +14,7 @@ def version_of(*command: str) -> str:
         return ""
     found = re.search(r"\d+\.\d+[\w.]*", done.stdout.decode(errors="replace"))
     return found[0] if found and not done.returncode else ""
+
+
+def numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", version)]

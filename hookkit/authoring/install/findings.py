@@ -7,13 +7,16 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
+from hookkit.authoring import loading
+from hookkit.authoring.install import bundle
 from hookkit.authoring.lint import rules
-from hookkit.authoring.plugin import bundle, disk, loading, manifest, needs, neighbours, site, wire
-from hookkit.authoring.plugin.settings_file import Refusal, SettingsFile
+from hookkit.authoring.pack import needs
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.hosts.claude.vocabulary import VOCABULARY
-from hookkit.hosts.claude.wiring import command_line, entries, layout
+from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, neighbours, site, wire
+from hookkit.system import disk
+from hookkit.system.settings_file import Refusal, SettingsFile
 from hookkit.system.terminal import one_line, paint
 
 

@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Sequence
 
-from hookkit.authoring.plugin import archive, disk, git, leaks, site
+from hookkit.authoring.pack import archive, leaks
 from hookkit.errors import HookkitError
-from hookkit.system import files
+from hookkit.hosts.claude.wiring import site
+from hookkit.system import disk, files, git
 
 _LITTER = re.compile(r"\.DS_Store|__pycache__|\.venv|\.(?:mypy|pytest|ruff)_cache|.*~|\..*\.sw[op]")
 _AUTHORS = (".claude", "CLAUDE.local.md", site.SCHEMA, f"hooks/{site.SCHEMA}")

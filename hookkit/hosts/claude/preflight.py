@@ -6,11 +6,12 @@ import glob
 import os
 from collections.abc import Iterator
 
-from hookkit.authoring.plugin import bundle, disk, site
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude import versions
+from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.transcript import rows
-from hookkit.system import env, files
+from hookkit.hosts.claude.wiring import site
+from hookkit.system import disk, files, versions
+from hookkit.system.json import JsonObject
 from hookkit.words.values import as_truth
 
 OLDEST_HOST = "2.1.235"  # On 2.1.128 the rules act, but the session cannot be followed or ended.
@@ -21,7 +22,7 @@ _MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 def require_hooks(argv: list[str]) -> None:
     """Raises HookkitError if the host, started with `argv`, would not do what the job's rules need."""
     version = versions.version_of(argv[0], "--version")
-    if version and bundle.numbers(version) < bundle.numbers(OLDEST_HOST):
+    if version and versions.numbers(version) < versions.numbers(OLDEST_HOST):
         raise HookkitError(
             f"`auto` needs Claude Code {OLDEST_HOST} or later, not {version}; run `claude update`"
         )
@@ -34,7 +35,7 @@ def require_hooks(argv: list[str]) -> None:
         raise HookkitError(f"{cause}, so no rule would act and the session could not end")
 
 
-def _settings(argv: list[str]) -> Iterator[tuple[str, rows.Row, bool]]:
+def _settings(argv: list[str]) -> Iterator[tuple[str, JsonObject, bool]]:
     """Each source's name and settings, and whether it is a policy. A later one overrides an earlier."""
     wanted = _value("--setting-sources", argv)
     for scope in site.all_scopes("."):
@@ -48,7 +49,7 @@ def _settings(argv: list[str]) -> Iterator[tuple[str, rows.Row, bool]]:
             *sorted(glob.glob(f"{folder}/managed-settings.d/*.json")),
         ]:
             yield path, _read(path), True
-    yield "your organization's policy", _read(env.host_config() + "/remote-settings.json"), True
+    yield "your organization's policy", _read(scopes.config_folder() + "/remote-settings.json"), True
 
 
 def _value(option: str, argv: list[str]) -> str | None:
@@ -60,7 +61,7 @@ def _value(option: str, argv: list[str]) -> str | None:
     return found
 
 
-def _read(path: str) -> rows.Row:
+def _read(path: str) -> JsonObject:
     """The host reports a file that it cannot read."""
     try:
         return rows.decode(files.read(path).removeprefix(b"\xef\xbb\xbf"))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from hookkit.authoring.plugin import disk
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.hosts.claude.vocabulary import VOCABULARY
+from hookkit.system import disk
 from hookkit.system.terminal import one_line
 
 

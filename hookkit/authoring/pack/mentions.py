@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hookkit.authoring.plugin import disk, loading, site
+from hookkit.authoring import loading
 from hookkit.compiler.rules import Ruleset
-from hookkit.system import files, json
+from hookkit.hosts.claude.wiring import site
+from hookkit.system import disk, files, json
 
 _CONFIGS = ("hooks/*.json", site.MANIFEST, ".mcp.json", ".lsp.json", "monitors/*.json")
 _PROSE = ("SKILL.md", "skills/**/SKILL.md", "commands/**/*.md", "agents/**/*.md")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 
-from hookkit.authoring.plugin import disk
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.scopes import SETTINGS_FILES
 from hookkit.hosts.claude.wiring import command_line, layout
-from hookkit.system import env, resources
+from hookkit.system import disk, env, resources
 
 SCOPES = ("user", "project", "local")
 MANIFEST = ".claude-plugin/plugin.json"
@@ -64,13 +65,11 @@ class Site:
         owner = f"the {self.scope} settings" if self.scope else "this plugin"
         blanks = {"NAME": self.skill_name, "OWNER": owner, "HOOKKIT": executable, "RULES": rules}
         return re.sub(
-            "@([A-Z]+)@", lambda blank: blanks[blank[1]], resources.read("authoring/plugin/skill.md")
+            "@([A-Z]+)@", lambda blank: blanks[blank[1]], resources.read("authoring/install/skill.md")
         )
 
     def remedy(self, command: str) -> str:
         """The command line that runs `init`, `sync` or the like here, in backticks."""
-        import shlex
-
         if command != "init":
             return f"`hookkit {command} {shlex.quote(disk.shown(os.path.dirname(self.rules)))}`"
         if self.scope == "user":
@@ -87,7 +86,7 @@ def _quoted(path: str) -> str:
 
 
 def of_scope(scope: str, project: str) -> Site:
-    user, root = os.path.abspath(env.host_config()), os.path.realpath(project) + "/.claude"
+    user, root = os.path.abspath(scopes.config_folder()), os.path.realpath(project) + "/.claude"
     if scope == "project" and os.path.realpath(root) == os.path.realpath(user):
         raise HookkitError(f"{root} holds your user settings; use `--scope user`, or go to a project")
     return Site(user if scope == "user" else root, scope)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import subprocess
+import tempfile
 
 from hookkit.errors import HookkitError
 
@@ -12,8 +14,6 @@ _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard"
 
 def ask(folder: str, *arguments: str) -> str | None:
     """git's output; None if it fails or is not installed."""
-    import subprocess
-
     environment = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
     command = ["git", "-C", folder, *arguments]
     try:
@@ -30,8 +30,6 @@ def ignored(folder: str) -> set[str] | None:
         raise HookkitError(f"cannot learn what git ignores: `git status` must work in {folder}")
     if listed is None or listed == "./\0":
         # No repository, or one that ignores the whole folder: the folder's own .gitignore files still count.
-        import tempfile
-
         with tempfile.TemporaryDirectory() as scratch:
             ask(scratch, "init", "--bare")
             listed = ask(folder, f"--git-dir={scratch}", "--work-tree=.", *_LIST_IGNORED)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from hookkit.authoring.plugin import contents, disk, git, mentions, site
+from hookkit.authoring.pack import contents, mentions
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude.wiring import site
+from hookkit.system import disk, git
 from hookkit.system.terminal import one_line
 
 

@@ -7,13 +7,13 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from hookkit.authoring.plugin import disk, manifest, neighbours
-from hookkit.authoring.plugin.settings_file import SettingsFile
-from hookkit.authoring.plugin.site import Site
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.wiring import command_line, entries, layout
+from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, neighbours
+from hookkit.hosts.claude.wiring.site import Site
+from hookkit.system import disk
+from hookkit.system.settings_file import SettingsFile
 
 
 class Wiring(SettingsFile):

@@ -1,0 +1,1 @@
+"""What the rules would do with one call, and why."""

@@ -1,0 +1,1 @@
+"""A plugin's zip, and what must be in it or stay out."""
