@@ -59,6 +59,8 @@ class Image:
             self._new_spec = machinery.ModuleSpec
         else:
             self._new_spec, self._import_as_usual = _machinery.ModuleSpec, _machinery._find_and_load
+            self._shared_spec = self._new_spec("hookkit", self)
+            vars(self._shared_spec)["_initializing"] = False
             _machinery._find_and_load = self._import
         sys.meta_path.insert(0, self)
         if self.failing:
@@ -71,17 +73,31 @@ class Image:
 
         It only saves time: a Python that does not come this way still finds each module by `find_spec`.
         """
-        spec: Any = name.startswith("hookkit") and name not in sys.modules and self.find_spec(name)
-        if not spec:
-            return self._import_as_usual(name, *rest)
         package, _, child = name.rpartition(".")
+        if not name.startswith("hookkit") or name in sys.modules:
+            return self._import_as_usual(name, *rest)
         if package and package not in sys.modules:
             self._import(package, *rest)
-        module = sys.modules[name] = type(sys)(name)
-        module.__spec__, spec._initializing = spec, False
-        if spec.submodule_search_locations is not None:
-            module.__path__ = spec.submodule_search_locations
-        self.exec_module(module)
+        try:
+            return self._add(package, child)
+        except AttributeError:
+            return self._import_as_usual(name, *rest)
+
+    def _add(self, package: str, child: str) -> ModuleType:
+        """A package calls this for a name that it lacks, so `from package import module` is quick."""
+        name = f"{package}.{child}" if package else child
+        stem = name.replace(".", "/")
+        module = type(sys)(name)
+        names = vars(module)
+        if stem + ".py" in self.offsets:
+            names["__getattr__"] = lambda wanted: self._run_for(wanted, module)
+        elif stem + "/__init__.py" in self.offsets:  # It holds only a description, but for the topmost.
+            names["__getattr__"], names["__path__"] = lambda wanted: self._add(name, wanted), []
+            if not package:
+                exec(marshal.loads(self.get_data(f"{self.prefix}{stem}/__init__.py")), names)
+        else:
+            raise AttributeError(name)
+        names["__spec__"], sys.modules[name] = self._shared_spec, module
         if package:
             setattr(sys.modules[package], child, module)
         return module
@@ -99,20 +115,21 @@ class Image:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        """One of our own modules runs only when a name in it is first used, so its import costs nothing."""
         names = vars(module)
         names["__file__"] = origin = names["__spec__"].origin
-        if not module.__name__.startswith("hookkit."):
+        if module.__name__.startswith("hookkit.") and "__path__" not in names:
+            names["__getattr__"] = lambda wanted: self._run_for(wanted, module)
+        else:
             exec(marshal.loads(self.get_data(origin)), names)
-        elif not origin.endswith("/__init__.py"):  # Those hold only a description.
-            names["__getattr__"] = lambda name: self._run_for(name, module)
 
     def _run_for(self, name: str, module: ModuleType) -> object:
+        """One of our own modules runs only when a name in it is first used, so its import costs nothing."""
         names = vars(module)
         before = names.copy()
         try:
             del names["__getattr__"]
-            exec(marshal.loads(self.get_data(before["__file__"])), names)
+            names["__file__"] = f"{self.prefix}{module.__name__.replace('.', '/')}.py"
+            exec(marshal.loads(self.get_data(names["__file__"])), names)
         except BaseException:  # Such as a deadline. The next use starts afresh.
             names.clear()
             names.update(before)
