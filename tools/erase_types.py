@@ -1,13 +1,15 @@
-"""Takes out of a module what only type checkers read, so that types cost a hook call nothing.
+"""Takes out of a module what only people and type checkers read, so that it costs a hook call nothing.
 
-That is annotations, aliases, `TypedDict`s and `Protocol`s, and then each import that nothing uses any more.
+That is comments, annotations, aliases, `TypedDict`s and `Protocol`s, and each import that only they use.
 The text is cut in place, which gives the same bytes on every Python that builds the bundle.
 """
 
 from __future__ import annotations
 
 import ast
+import io
 import itertools
+import tokenize
 from collections.abc import Iterator
 from typing import NamedTuple, Union
 
@@ -44,9 +46,20 @@ class _Source:
 
 def erase_types(text: bytes) -> bytes:
     source = _Source(text)
-    for find in (_type_definitions, _annotations, _unused_imports):
+    for find in (_prose, _type_definitions, _annotations, _unused_imports):
         source = source.without(find(source))
     return source.text
+
+
+def _prose(source: _Source) -> Iterator[Cut]:
+    for node in ast.walk(source.tree):
+        if isinstance(node, (ast.Module, ast.ClassDef, ast.FunctionDef)) and ast.get_docstring(node):
+            yield source.whole(node.body[0], b"" if len(node.body) > 1 else b"pass")
+    line_ends = list(itertools.accumulate(map(len, source.text.splitlines(keepends=True))))
+    for token in tokenize.tokenize(io.BytesIO(source.text).readline):
+        if token.type == tokenize.COMMENT:
+            end = line_ends[token.start[0] - 1] - 1
+            yield Cut(end - len(token.string.encode()), end)
 
 
 def _type_definitions(source: _Source) -> Iterator[Cut]:

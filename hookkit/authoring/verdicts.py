@@ -15,7 +15,7 @@ from hookkit.inspect.shell.command import Command
 from hookkit.model.context import Context
 from hookkit.model.view import View
 from hookkit.system.terminal import paint
-from hookkit.words import subjects, values
+from hookkit.words import references, values
 
 _MOST_SHOWN = 5
 
@@ -96,7 +96,7 @@ def _value(clause: Clause, view: View) -> object:
     if clause.subject == "command":
         return view.command and view.command.text
     try:
-        return values.single(subjects.read(clause.condition, view))
+        return values.single(references.read(clause.condition, view))
     except (HookkitError, OSError):
         return None
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from hookkit.model.plan import Haystack, Plan
 from hookkit.model.view import View
 from hookkit.system import deadline
-from hookkit.words import subjects
+from hookkit.words import references
 
 _SEARCH_SECONDS = 6.0  # One search of a huge text stands for many rules, each of which would be slower.
 
@@ -32,7 +32,7 @@ def _present(haystack: Haystack, needles: Collection[str], view: View) -> Iterab
         return view.request.activity().may_run(needles)
     if subject == "path":
         return view.request.activity().may_touch(needles)
-    values = subjects.read(
+    values = references.read(
         {"name": ".".join((subject, *keys)), "subject": subject, "keys": keys, "steps": []}, view
     )
     if not values:

@@ -10,7 +10,7 @@ from hookkit.errors import discreet
 from hookkit.model.plan import Condition
 from hookkit.model.view import View
 from hookkit.system.deadline import Overrun
-from hookkit.words import subjects, tests
+from hookkit.words import references, tests
 
 # Is told of each condition that is judged. None means that it could not be.
 Trace = Callable[[Condition, View, Optional[bool]], None]
@@ -76,5 +76,5 @@ def holds(condition: Condition, view: View) -> bool:
     if condition["kind"] == "glob":
         globs = (patterns.glob(test, view) for test in condition["tests"])
         return any(glob and view.context.exists(glob) for glob in globs)
-    values = subjects.read(condition, view)
+    values = references.read(condition, view)
     return any(tests.passes(test, values, view) for test in condition["tests"])

@@ -9,10 +9,8 @@ from typing import Literal
 from hookkit.inspect.shell import checkouts
 from hookkit.inspect.workspace import branch
 from hookkit.model import folders
-from hookkit.model.plan import Reference
 from hookkit.model.view import View
 from hookkit.model.vocabulary import Part
-from hookkit.words import jsonpath, values
 
 # How its tests are written: as on any value, as a tool matcher, as a pattern of one of three kinds, or
 # after a name, as in `env.NAME`.
@@ -49,28 +47,6 @@ class Subject:
         self.cost = cost
         self.indexed = indexed
         self.given = given
-
-
-def read(reference: Reference, view: View) -> list[object]:
-    """A missing value is an empty list. A field or a JSONPath can find several."""
-    if reference["subject"] == "field":
-        return _field(view, reference["keys"])
-    if reference["subject"] == "jsonpath":
-        return jsonpath.find(reference["steps"], view.request.payload)
-    subject = ALL[reference["subject"]]
-    if reference["name"] in view.context.given and not subject.each:
-        value = view.context.given[reference["name"]]
-    else:
-        value = subject.read(view, reference["keys"])
-    return [] if value is None else [value]
-
-
-def _field(view: View, keys: Keys) -> list[object]:
-    # A rewrite's templates see the input as earlier rewrites left it.
-    found: list[object] = [view.tool_input if keys[0] == "tool_input" else view.request.payload.get(keys[0])]
-    for key in keys[1:]:
-        found = [value.get(key) for value in values.elements(found) if isinstance(value, dict)]
-    return [value for value in found if value is not None]
 
 
 def _piped_to(view: View, _: Keys) -> object:
@@ -182,6 +158,7 @@ ALL = {
     **SUBJECTS,
     **RUN_RESULTS,
     **FOR_TEMPLATES,
-    "field": Subject("A field of the payload.", _field, indexed=True),
+    # `references` reads these two, which can find several values.
+    "field": Subject("A field of the payload.", lambda view, _: None, indexed=True),
     "jsonpath": Subject("What a JSONPath finds in the payload.", lambda view, _: None),
 }

@@ -9,7 +9,7 @@ from hookkit.model.plan import Slot, Template, Text, Value
 from hookkit.model.view import View
 from hookkit.system import files, paths
 from hookkit.system.deadline import Overrun
-from hookkit.words import filters, subjects, values
+from hookkit.words import filters, references, subjects, values
 
 FILE_LIMIT = 4 << 20
 _PATH_ENDINGS = ("cwd", "path", "directory")  # Of the payload's fields that hold a path.
@@ -23,7 +23,7 @@ def fill(slot: Slot, view: View, needed: bool = False) -> object:
     """The slot's value, of whatever type. If it has none: an error if it is `needed`, else None."""
     failure = None
     try:
-        value = values.single(subjects.read(slot, view))
+        value = values.single(references.read(slot, view))
     except (HookkitError, OSError) as error:
         value, failure = None, error
     if slot["filters"]:
