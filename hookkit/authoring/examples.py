@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
 from hookkit.authoring import loading, samples, verdicts
 from hookkit.authoring.rehearsal import Rehearsal
@@ -15,31 +15,42 @@ from hookkit.engine import coverage
 from hookkit.errors import HookkitError
 from hookkit.model.folders import plugin_folder
 
-Data = dict[str, Any]
-
 # Examples mean the same wherever they are run.
 _STAGE = "/home/example/project"
 
 
-def results(ruleset: Ruleset) -> Iterator[Data]:
+class Judgement(TypedDict, total=False):
+    passed: bool
+    problem: str
+    conditions: list[verdicts.Verdict]
+
+
+class ExampleResult(Judgement):
+    rule: str
+    place: str
+    kind: str
+    example: object
+
+
+def results(ruleset: Ruleset) -> Iterator[ExampleResult]:
     allowing = [rule for rule in ruleset.rules if "allow" in rule.table]
     for rule in ruleset.rules:
         for kind in ("fires", "ignores"):
             examples = rule.table.get(kind, [])
             for example in examples if isinstance(examples, list) else [examples]:
                 place = loading.shown(str(rule.location / kind), ruleset)
-                result = {"rule": rule.id, "place": place, "kind": kind, "example": example}
                 try:
-                    yield {**result, **_try(rule, example, kind == "fires", allowing, ruleset.file)}
+                    judged = _try(rule, example, kind == "fires", allowing, ruleset.file)
                 except HookkitError as error:
-                    yield {**result, "passed": False, "problem": str(error), "conditions": []}
+                    judged = {"passed": False, "problem": str(error), "conditions": []}
+                yield {"rule": rule.id, "place": place, "kind": kind, "example": example, **judged}
 
 
 def failures(ruleset: Ruleset) -> list[str]:
     return [report(result) for result in results(ruleset) if not result["passed"]]
 
 
-def report(result: Data) -> str:
+def report(result: ExampleResult) -> str:
     name = f"`{result['rule']}`" if result["rule"] else "the rule"
     duty = "fire on" if result["kind"] == "fires" else "ignore"
     example = brief(result["example"], 200)
@@ -48,12 +59,12 @@ def report(result: Data) -> str:
 
 
 def _try(
-    rule: Definition, example: Any, must_fire: bool, allowing: list[Definition], rules_file: str
-) -> Data:
+    rule: Definition, example: object, must_fire: bool, allowing: list[Definition], rules_file: str
+) -> Judgement:
     """A rule with several events fires if it does on any that the example fits."""
     if isinstance(example, str):
         example = re.sub(r"\{\{ *plugin *\}\}", lambda _: plugin_folder(rules_file), example)
-    fields = example if isinstance(example, dict) else samples.fields_for(example, rule)
+    fields = example if isinstance(example, dict) else samples.fields_for(str(example), rule)
     tries, misfit = [], HookkitError(f"the rule is not on {fields.get('hook_event_name')}")
     for event in (event for event in rule.events if fields.get("hook_event_name", event) == event):
         try:

@@ -2,39 +2,25 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 import shlex
 import sys
 
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.wiring import site
+from hookkit.hosts import sites
+from hookkit.hosts.site import Site
 from hookkit.model import folders
 from hookkit.system import disk
 
 
-def add_rules_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rules", metavar="PATH", help="a rules file, or the plugin that holds it")
-
-
-def add_path(parser: argparse.ArgumentParser) -> None:
-    """For a command that has no other operand: `PATH` or `--rules PATH`. Read it with `named_rules`."""
-    parser.add_argument("path", nargs="?", metavar="PATH", help="the same as --rules")
-    add_rules_option(parser)
-
-
-def named_rules(options: argparse.Namespace) -> str:
-    if options.path and options.rules:
-        raise HookkitError("give a PATH or --rules, not both")
-    return find_rules(options.path or options.rules)
-
-
-def scope_site(scope: str, project: str | None) -> site.Site:
+def scope_site(scope: str, project: str | None) -> Site:
     if project and scope == "user":
-        raise HookkitError("`--scope user` takes no folder; CLAUDE_CONFIG_DIR moves the user's settings")
+        raise HookkitError(
+            f"`--scope user` takes no folder; {sites.USUAL.folder_variable} moves the user's settings"
+        )
     if project and not os.path.isdir(project):
         raise HookkitError(f"there is no folder {project}")
-    return site.of_scope(scope, project or ".")
+    return sites.USUAL.of_scope(scope, project or ".")
 
 
 def own_rules() -> str | None:
@@ -43,14 +29,14 @@ def own_rules() -> str | None:
         folder = os.path.dirname(executable)
         if os.path.basename(folder) in ("hooks", "hookkit", "hookkit.local"):
             found = folders.rules_beside(executable)
-            if os.path.exists(found) or os.path.isdir(os.path.join(folder, "..", ".claude-plugin")):
+            if os.path.exists(found) or os.path.isdir(os.path.join(folder, "..", sites.USUAL.plugin_mark)):
                 return found
     return None
 
 
-def own_site() -> site.Site | None:
+def own_site() -> Site | None:
     own = own_rules()
-    return site.of_rules(own) if own else None
+    return sites.of_rules(own) if own else None
 
 
 def find_rules(path: str | None) -> str:
@@ -78,12 +64,14 @@ def rules_in(folder: str) -> list[str]:
         paths = (os.path.realpath(f"{folder}/{name}") + "/rules.toml" for name in inner)
         return list(filter(os.path.exists, dict.fromkeys(paths)))
 
+    kinds = sites.KINDS.values()
+    scopes = [f"{kind.settings_folder}/{name}" for kind in kinds for name in ("hookkit", "hookkit.local")]
     # The executable looks in `hooks` first.
-    return existing("hooks", ".")[:1] or existing(".claude/hookkit", ".claude/hookkit.local")
+    return existing("hooks", ".")[:1] or existing(*scopes)
 
 
 def _other_rules() -> str:
-    user = site.of_scope("user", ".").rules
+    user = sites.USUAL.of_scope("user", ".").rules
     if os.path.exists(user):
         return f"for your user rules, add `--rules {shlex.quote(os.path.dirname(user))}`"
     return "name a plugin, or start with `hookkit init DIR` or `hookkit init --scope local`"

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from typing import Any, Union
+from typing import Union
 
 from hookkit.compiler.sources import PRESETS
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.vocabulary import FACTS
+from hookkit.system.json import JsonObject
 from hookkit.words import keys
 from hookkit.words.actions import ACTIONS, Action
 from hookkit.words.subjects import RUN_RESULTS, SUBJECTS
 
-Schema = dict[str, Any]
 Described = Union[keys.Word, Action]
 
-_TEXT: Schema = {"type": "string"}
-_FLAG: Schema = {"type": "boolean"}
-_DURATION: Schema = {"type": ["string", "number"], "pattern": r"^( *[0-9.]+ *([mM][sS]|[smhdSMHD])? *)+$"}
+_TEXT: JsonObject = {"type": "string"}
+_FLAG: JsonObject = {"type": "boolean"}
+_DURATION: JsonObject = {"type": ["string", "number"], "pattern": r"^( *[0-9.]+ *([mM][sS]|[smhdSMHD])? *)+$"}
 
 
 def schema_text() -> str:
@@ -38,29 +38,29 @@ def schema_text() -> str:
     return json.dumps({**schema, "definitions": definitions}, indent=1) + "\n"
 
 
-def _ref(shape: str, description: str = "") -> Schema:
+def _ref(shape: str, description: str = "") -> JsonObject:
     reference = {"$ref": f"#/definitions/{shape}"}
     # This draft ignores whatever stands beside a reference.
     return {"description": description, "allOf": [reference]} if description else reference
 
 
-def _closed(properties: Schema) -> Schema:
+def _closed(properties: JsonObject) -> JsonObject:
     return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
-def _table(words: Mapping[str, Described]) -> Schema:
+def _table(words: Mapping[str, Described]) -> JsonObject:
     return _closed({name: _ref(word.shape, word.help) for name, word in words.items()})
 
 
-def _either(*options: Schema) -> Schema:
+def _either(*options: JsonObject) -> JsonObject:
     return {"anyOf": list(options)}
 
 
-def _one_or_more(item: Schema) -> Schema:
+def _one_or_more(item: JsonObject) -> JsonObject:
     return _either(item, {"type": "array", "items": item})
 
 
-def _shapes() -> Schema:
+def _shapes() -> JsonObject:
     event = {"anyOf": [{"const": name, "description": f"When {row.when}."} for name, row in EVENTS.items()]}
     text = _either(_TEXT, {**_closed({"file": _TEXT}), "required": ["file"]})
     scalar = {"type": ["string", "number", "boolean"]}
@@ -96,7 +96,7 @@ def _shapes() -> Schema:
     }
 
 
-def _replies() -> Schema:
+def _replies() -> JsonObject:
     known = {
         "flag": _FLAG,
         "text": _ref("text"),
@@ -109,7 +109,7 @@ def _replies() -> Schema:
     return _closed({name: known.get(shape, {"enum": shape.split("|")}) for name, shape in shapes.items()})
 
 
-def _conditions() -> Schema:
+def _conditions() -> JsonObject:
     owners: dict[str, list[str]] = {}
     inside: dict[str, set[str]] = {}
     choices: dict[str, list[str]] = {}
@@ -132,7 +132,7 @@ def _conditions() -> Schema:
     return {**_closed(properties), "patternProperties": {r"^\$|\.": _ref("value")}}
 
 
-def _inner_fields(field: str, names: set[str]) -> list[Schema]:
+def _inner_fields(field: str, names: set[str]) -> list[JsonObject]:
     if "*" not in names:
         return [_closed(dict.fromkeys(sorted(names), _ref("value")))] if names else []
     usual = sorted(" ".join(INPUT_FIELDS.values()).split()) if field == "tool_input" else []

@@ -50,16 +50,8 @@ def verdicts(rule: Definition, rehearsal: Rehearsal) -> list[Verdict]:
             results = [(False, text) for text in texts] or [(False, None)]
         stopped = stopped or all(held is (not clause.required) for held, _ in results)
         for held, value in results or [(None, None)]:
-            reached = bool(results)
-            found.append(
-                {
-                    "condition": label(clause),
-                    "test": clause.value,
-                    "reached": reached,
-                    "held": held,
-                    "value": value,
-                }
-            )
+            name, test, reached = label(clause), clause.value, bool(results)
+            found.append({"condition": name, "test": test, "reached": reached, "held": held, "value": value})
     return found
 
 

@@ -4,21 +4,18 @@ from __future__ import annotations
 
 import sys
 
-from hookkit.authoring import location
 from hookkit.authoring.install.findings import Findings
 from hookkit.authoring.wording import counted
-from hookkit.cli.options import parser_for
+from hookkit.cli.options import named_rules, parser_on_rules
 from hookkit.system import disk, json
 from hookkit.system.terminal import paint
 
 
 def main(argv: list[str]) -> int:
-    parser = parser_for("check", "Exits with 1 if there is an error.")
-    location.add_path(parser)
+    parser = parser_on_rules("check", "Exits with 1 if there is an error.", json="print the findings as JSON")
     parser.add_argument("--strict", action="store_true", help="fail on a warning too")
-    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
     options = parser.parse_args(argv)
-    found = Findings(location.named_rules(options))
+    found = Findings(named_rules(options))
     passed = not found.errors and not (options.strict and found.warnings)
     if options.json:
         errors, warnings = (list(map(vars, problems)) for problems in (found.errors, found.warnings))

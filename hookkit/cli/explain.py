@@ -4,24 +4,13 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterator
-from typing import Any
 
-from hookkit.authoring import loading, verdicts
+from hookkit.authoring import loading
+from hookkit.authoring.explain import story
 from hookkit.authoring.explain.narration import narrate
-from hookkit.authoring.explain.question import KINDS, readings
-from hookkit.authoring.location import add_rules_option, find_rules
-from hookkit.authoring.rehearsal import Rehearsal
-from hookkit.cli.options import parser_for
-from hookkit.compiler.plan import event_plans
-from hookkit.compiler.reach import rules_by_event, tools_of
-from hookkit.compiler.rules import Definition, Ruleset
-from hookkit.engine.decide import is_switched_off
-from hookkit.hosts.claude.wiring.staleness import unwired
-from hookkit.inspect import wildcard
-from hookkit.model.outcome import Outcome
-
-Data = dict[str, Any]
+from hookkit.authoring.explain.question import KINDS
+from hookkit.authoring.location import find_rules
+from hookkit.cli.options import add_rules_option, parser_for
 
 _EXAMPLES = """examples:
   hookkit explain "git push -f"
@@ -35,24 +24,9 @@ _EXAMPLES = """examples:
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
     ruleset = loading.load(find_rules(options.rules))
-    story = _story(*_rehearse(options, ruleset), ruleset)
-    print(json.dumps(story, indent=2, default=str) if options.json else "\n".join(narrate(story)))
+    told = story.tell(options, ruleset)
+    print(json.dumps(told, indent=2, default=str) if options.json else "\n".join(narrate(told)))
     return 0
-
-
-def _rehearse(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, Rehearsal, Outcome]:
-    """The first reading of the input on which a rule matches, else the likeliest."""
-    plans = event_plans(ruleset.rules)
-    for plan in plans.values():  # With no index every rule is tried, and so can say why it did not match.
-        plan["always"], plan["index"] = list(range(len(plan["rules"]))), {}
-    unmatched = []
-    for kind, rehearsal in readings(options, ruleset):
-        rehearsal.result = None if options.status is None else (options.status, options.output)
-        outcome = rehearsal.decide(plans.get(rehearsal.request.event))
-        if outcome.firings:
-            return kind, rehearsal, outcome
-        unmatched.append((kind, rehearsal, outcome))
-    return unmatched[0]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -77,65 +51,3 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_rules_option(parser)
     return parser
-
-
-def _story(kind: str, rehearsal: Rehearsal, outcome: Outcome, ruleset: Ruleset) -> Data:
-    call = rehearsal.request
-    status, stdout, stderr = rehearsal.host.encode(outcome)
-    rules = [
-        _about(rule, rehearsal, outcome) for rule, _ in rules_by_event(ruleset.rules).get(call.event, [])
-    ]
-    return {
-        "read_as": kind,
-        "event": call.event,
-        "tool": call.tool or None,
-        "commands": [{"program": found.name, "text": found.text} for found in verdicts.commands(rehearsal)],
-        "rules": rules,
-        "switched_off": [rule.id for rule in ruleset.switched_off if call.event in rule.events],
-        "decision": outcome.decision,
-        "texts": {channel: texts for channel, texts in outcome.texts.items() if texts},
-        "reply": json.loads(stdout) if stdout.startswith("{") else stdout or None,
-        "exit_status": status,
-        "stderr": stderr,
-        "effects": list(_effects(rehearsal, outcome)),
-        "notes": list(_notes(rehearsal, outcome, ruleset)),
-    }
-
-
-def _about(rule: Definition, rehearsal: Rehearsal, outcome: Outcome) -> Data:
-    firing = next((firing for firing in outcome.firings if firing.rule["key"] == rule.key), None)
-    off = is_switched_off(rule.id, rehearsal.env("HOOKKIT_OFF"))
-    tools = tools_of(rule, rehearsal.request.event)
-    for_this_tool = tools is None or any(wildcard.matches(tool, rehearsal.request.tool) for tool in tools)
-    return {
-        "id": rule.id,
-        "place": str(rule.location),
-        "matched": firing is not None,
-        "off": off,
-        "for_other_tools": not (for_this_tool or firing),
-        "conditions": [] if off else verdicts.verdicts(rule, rehearsal),
-        "actions": list(dict.fromkeys(firing.actions)) if firing else [],
-    }
-
-
-def _effects(rehearsal: Rehearsal, outcome: Outcome) -> Iterator[Data]:
-    stored = rehearsal.state.table("values")
-    for name in dict.fromkeys(name for firing in outcome.firings for name in firing.overwritten):
-        yield {"action": f"set.{name}", "value": stored.get(name)}
-    yield from ({"action": action, "value": value} for action, value in rehearsal.effects)
-    for job in outcome.jobs:
-        for action, value in job.actions():
-            yield {
-                "action": "background run" if action == "run" else action,
-                "value": value,
-                "wait": job.wait,
-            }
-
-
-def _notes(rehearsal: Rehearsal, outcome: Outcome, ruleset: Ruleset) -> Iterator[str]:
-    if outcome.allowing and not outcome.allowed:
-        yield f"It allows nothing: {verdicts.why_not_allowed(outcome.allowing)}."
-    if rehearsal.result is None and any(action == "run" for action, _ in rehearsal.effects):
-        yield "To see what follows `run`, add `--status 0` or `--status 1`."
-    if gaps := unwired(ruleset)[0]:
-        yield f"{gaps}. Run `hookkit sync`."

@@ -2,120 +2,28 @@
 
 from __future__ import annotations
 
-import glob
-import os
-import re
-import sys
-import tempfile
-from collections.abc import Iterator
-
-import tomli
-
 from hookkit.authoring import loading, location
-from hookkit.authoring.importing import hookify, toml_text
-from hookkit.authoring.importing.hookify_file import HookifyFile
-from hookkit.cli import sync
-from hookkit.cli.options import parser_for
-from hookkit.compiler.rules import Ruleset
-from hookkit.errors import HookkitError, describe
-from hookkit.hosts.claude.vocabulary import VOCABULARY
-from hookkit.hosts.claude.wiring import site
-from hookkit.system import disk
-from hookkit.system.terminal import one_line
+from hookkit.authoring.importing import adding
+from hookkit.cli.options import add_rules_option, parser_for
 
-_PATTERN = "hookify.*.local.md"
 _EPILOG = "A rule that is already there is left alone. Exits with 1 if one could not be carried over."
-
-
-class Imported:
-    """One hookify file as the text of a rule. A disabled one is commented out."""
-
-    def __init__(self, path: str, taken: set[str]) -> None:
-        with open(path, encoding="utf-8-sig") as file:
-            source = HookifyFile(file.read())
-        front, translation = source.front, hookify.Translation(source)
-        stem = os.path.basename(path).removeprefix("hookify.").removesuffix(".local.md")
-        self.id = "hookify/" + re.sub(r"[^\w.-]+", "-", front.get("name") or stem)
-        while self.id in taken:
-            self.id += "-" + re.sub(r"[^\w.-]+", "-", stem)
-        self.notes = translation.notes
-        self.text = toml_text.rule({"id": self.id, **translation.table})
-        _require_loading(self.text)
-        self.table = tomli.loads(self.text)["rule"][0]
-        enabled = front.get("enabled", "true").lower()
-        if enabled not in ("true", "false", ""):
-            self.notes.append("it is on, as it was in hookify, where only `enabled: false` turns a rule off")
-        elif enabled != "true":
-            self.text = re.sub("(?m)^(?=.|\n)", "# ", self.text)
-            self.notes.append("it is disabled, so it is commented out")
 
 
 def main(argv: list[str]) -> int:
     parser = parser_for("import", _EPILOG)
-    parser.add_argument("sources", nargs="*", metavar="PATH", help=f"{_PATTERN} files, or their project")
-    location.add_rules_option(parser)
+    parser.add_argument(
+        "sources", nargs="*", metavar="PATH", help=f"{adding.PATTERN} files, or their project"
+    )
+    add_rules_option(parser)
     parser.add_argument("--print", action="store_true", help="print the rules, and change nothing")
     options = parser.parse_args(argv)
-    paths = list(dict.fromkeys(path for source in options.sources or ["."] for path in _files(source)))
+    paths = list(
+        dict.fromkeys(path for source in options.sources or ["."] for path in adding.files_in(source))
+    )
     ruleset = None if options.print else loading.load(location.find_rules(options.rules))
-    rules = list(_translated(paths))
+    rules = list(adding.translated(paths))
     if ruleset:
-        _add(rules, ruleset)
+        adding.add(rules, ruleset)
     else:
         print("\n".join(rule.text for rule in rules), end="")
     return 0 if len(rules) == len(paths) else 1
-
-
-def _files(source: str) -> list[str]:
-    if os.path.isfile(source):
-        return [os.path.abspath(source)]
-    folder = glob.escape(os.path.abspath(source))
-    found = glob.glob(f"{folder}/.claude/{_PATTERN}") or glob.glob(f"{folder}/{_PATTERN}")
-    if not found:
-        raise HookkitError(f"there is no .claude/{_PATTERN} in {os.path.abspath(source)}")
-    return sorted(found)
-
-
-def _translated(paths: list[str]) -> Iterator[Imported]:
-    taken: set[str] = set()
-    for path in paths:
-        try:
-            rule = Imported(path, taken)
-        except (HookkitError, OSError, UnicodeDecodeError) as error:
-            cause = "it is not UTF-8" if isinstance(error, UnicodeDecodeError) else describe(error)
-            print(one_line(f"{disk.shown(path)}: not carried over: {cause}"), file=sys.stderr)
-            continue
-        for note in dict.fromkeys(rule.notes):
-            print(one_line(f"{disk.shown(path)}: note: {note}"), file=sys.stderr)
-        taken.add(rule.id)
-        yield rule
-
-
-def _require_loading(text: str) -> None:
-    with tempfile.NamedTemporaryFile(suffix=".toml", buffering=0) as file:
-        file.write(text.encode())
-        if errors := Ruleset(file.name, VOCABULARY).errors:
-            raise HookkitError(errors[0].text)
-
-
-def _add(rules: list[Imported], ruleset: Ruleset) -> None:
-    before = (disk.content(ruleset.file) or b"").decode("utf-8-sig")
-    known = {written.id: written.table for written in ruleset.sources.rules}
-    new = [rule for rule in rules if rule.id not in known and rule.text not in before.replace("\r\n", "\n")]
-    addition = "\n".join(rule.text for rule in new)
-    try:
-        tomli.loads(f"{before}\n{addition}")
-    except tomli.TOMLDecodeError as error:
-        raise HookkitError(f"cannot add to {disk.shown(ruleset.file)}: {error.msg}; use --print") from None
-    if new:
-        disk.append(ruleset.file, addition, gap="\n")
-    for rule in rules:
-        if rule in new:
-            print(f"added {rule.id}")
-        elif known.get(rule.id, rule.table) == rule.table:
-            print(f"kept {rule.id}")
-        else:
-            print(f"kept {rule.id}; it differs, so delete it to import it again")
-    if new and (place := site.of_rules(ruleset.file)):
-        sync.synchronize(place)
-        print("Disable the hookify plugin, or both will act.")

@@ -5,20 +5,22 @@ from __future__ import annotations
 import json
 import sys
 
-from hookkit.authoring import examples, loading, location, wording
-from hookkit.cli.options import parser_for
+from hookkit.authoring import examples, loading, wording
+from hookkit.cli.options import named_rules, parser_on_rules
 from hookkit.system.terminal import paint
 
 _NAMES_SHOWN = 10
 
 
 def main(argv: list[str]) -> int:
-    parser = parser_for("test", "Nothing is run or stored. Exits with 1 if an example fails.")
-    location.add_path(parser)
-    parser.add_argument("--json", action="store_true", help="print every result as JSON")
+    parser = parser_on_rules(
+        "test",
+        "Nothing is run or stored. Exits with 1 if an example fails.",
+        json="print every result as JSON",
+    )
     options = parser.parse_args(argv)
 
-    ruleset = loading.load(location.named_rules(options))
+    ruleset = loading.load(named_rules(options))
     results = list(examples.results(ruleset))
     failed = [result for result in results if not result["passed"]]
     untested = [rule for rule in ruleset.rules if rule.clauses and "fires" not in rule.table]

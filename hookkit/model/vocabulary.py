@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Literal, Protocol
+
+from hookkit.system.json import JsonObject
 
 # tool      the payload is a tool call, and the wiring can select it by tool
 # files     the payload names files, though it is no tool call
@@ -44,10 +46,25 @@ class Event(Protocol):
         """The keys of a rule that the host reads only beside another."""
 
 
+class Pitfalls(Protocol):
+    """Where the host does not do what authors expect."""
+
+    def variable_warning(self, name: str, events: Sequence[str]) -> str | None: ...
+
+    def event_warning(self, event: str, replies: Collection[str]) -> str | None:
+        """`replies` are the `reply` fields of all the rules."""
+
+    def context_warning(self, size: int) -> str | None: ...
+
+    def knows_fact(self, fact: str, event: str) -> bool: ...
+
+
 class Vocabulary(Protocol):
     events: Mapping[str, Event]
     tools_with: Mapping[Part, Sequence[str]]  # As wildcards.
     input_fields: Mapping[str, str]  # Of each built-in tool, with spaces between them.
+    tool_names: Sequence[str]
+    absolute_fields: Sequence[str]
     text_fields: Sequence[str]
     facts: Mapping[str, str]  # Each `session.NAME`, with its help.
     plugin_variable: str
@@ -59,3 +76,8 @@ class Vocabulary(Protocol):
     stop: str
     failure: str
     end: str
+
+    def pitfalls(self) -> Pitfalls: ...
+
+    def sample_call(self, short: JsonObject, payload: JsonObject, tools: Sequence[str]) -> JsonObject:
+        """The fields of a call that fits `short` (a tool, command, path or content), by one of `tools`."""

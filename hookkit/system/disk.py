@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hookkit.errors import HookkitError
-from hookkit.system import files
+from hookkit.system import env, files
 
 
 def content(path: str) -> bytes | None:
@@ -58,3 +58,11 @@ def shown(path: str) -> str:
     here = os.getcwd()
     path = os.path.normpath(path)
     return os.path.relpath(path, here) if inside(path, here) else path
+
+
+def quoted(path: str) -> str:
+    """For a shell, and from `$HOME` where it can be, since people share their settings between machines."""
+    home = env.home()
+    start = "$HOME" if home != "/" and inside(path, home) else ""
+    rest = path[len(home) :] if start else path
+    return '"' + start + "".join("\\" + letter if letter in '\\"$`' else letter for letter in rest) + '"'

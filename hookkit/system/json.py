@@ -55,3 +55,7 @@ def text(value: object) -> str:
 
 def table(value: object) -> JsonObject:
     return value if isinstance(value, dict) else {}
+
+
+def listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []

@@ -7,6 +7,7 @@ from typing import Any
 
 from hookkit.errors import HookkitError
 from hookkit.system import disk, json_text
+from hookkit.system.json import JsonObject
 
 _BOM = b"\xef\xbb\xbf"
 
@@ -28,7 +29,7 @@ class SettingsFile:
         try:
             text = (stored or b"").decode("utf-8-sig")
             self._text = text if text.strip() else "{}\n"
-            self.data: dict[str, Any] = json.loads(
+            self.data: JsonObject = json.loads(
                 self._text, object_pairs_hook=_without_repeats, parse_constant=_no_constant
             )
         except UnicodeDecodeError:
@@ -56,8 +57,8 @@ class SettingsFile:
         return self.changed() and disk.save(self.path, self.encoded())
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    table: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, Any]]) -> JsonObject:
+    table: JsonObject = {}
     for key, value in pairs:
         if key in table:
             raise ValueError(f"the key `{key}` appears twice, and only the last would count")

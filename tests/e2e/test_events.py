@@ -7,9 +7,9 @@ import time
 
 import pytest
 
-from hookkit.authoring.lint.actions import variable_warning
 from hookkit.authoring.loading import load
 from hookkit.hosts.claude.events import EVENTS
+from hookkit.hosts.claude.pitfalls import variable_warning
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.wiring.entries import hooks_table
 from tests.harness import asking_server

@@ -7,8 +7,7 @@ import subprocess
 from pathlib import Path
 
 from hookkit.authoring.loading import load
-from hookkit.hosts.claude.wiring import wire
-from hookkit.hosts.claude.wiring.site import Site
+from hookkit.hosts.claude.wiring.site import ClaudeSite
 from tests.harness.fake_api import ToolUse
 from tests.harness.host import wait_until, write_plugin
 
@@ -28,7 +27,7 @@ class Terminal:
         root.mkdir()
         (root / "rules.toml").write_text(text)
         write_plugin(root, {})
-        wire.rewired(Site(str(root)), load(str(root / "rules.toml")).rules).save()
+        ClaudeSite(str(root)).rewired(load(str(root / "rules.toml")).rules).save()
         shutil.copy(self.bundle, root / "hooks" / "hookkit")
         self.plugins.append(root)
         return root

@@ -5,37 +5,13 @@ from __future__ import annotations
 import re
 
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude import launching
 
-_ANY = 1 << 20
-_OWN_VALUES = "--rules --log --output-format --timeout --accept"
-_OWN = f"{_OWN_VALUES} --raw --private -h --help".split()
-# The fewest and the most values of each option. An unknown one may have any number.
-_ARITIES = {
-    (0, 0): """--raw --private -h --help -p --print -c --continue --fork-session --verbose --chrome
-        --no-chrome --ide --brief --restricted --strict-mcp-config --disable-slash-commands
-        --dangerously-skip-permissions --allow-dangerously-skip-permissions
-        --exclude-dynamic-system-prompt-sections""",
-    (1, 1): f"""{_OWN_VALUES} -r --resume --session-id --from-pr -n --name --model --fallback-model --effort
-        --agent --agents --autocompact --debug-file --permission-mode --plugin-dir --plugin-url --settings
-        --setting-sources --system-prompt --system-prompt-file --system-prompt-snapshot
-        --append-system-prompt --append-system-prompt-file --remote-control-session-name-prefix""",
-    (0, 1): "-d --debug -w --worktree --remote-control --prompt-suggestions --teleport",
-    (1, _ANY): """--add-dir --allowedTools --allowed-tools --disallowedTools --disallowed-tools --tools
-        --mcp-config --betas --file""",
+_OWN = {
+    **dict.fromkeys(("--rules", "--log", "--output-format", "--timeout", "--accept"), (1, 1)),
+    **dict.fromkeys(("--raw", "--private", "-h", "--help"), (0, 0)),
 }
-_REFUSALS = {
-    "works only with `claude -p`, and `hookkit auto` runs an interactive session": """--max-turns
-        --max-budget-usd --json-schema --input-format --include-partial-messages --include-hook-events
-        --replay-user-messages --forward-subagent-text --no-session-persistence --permission-prompts
-        --permission-prompt-tool --allow-account-switch""",
-    "switches hooks off, and without them the session would never end": "--bare --safe-mode",
-    "moves the session to where `hookkit auto` cannot follow it": """--bg --background --cloud --desktop
-        --environment --tmux""",
-}
-_ARITY = {name: arity for arity, names in _ARITIES.items() for name in names.split()}
-_REFUSAL = {name: cause for cause, names in _REFUSALS.items() for name in names.split()}
 _OPTION = re.compile(r"--[a-zA-Z][\w-]*(=.*)?|-[a-zA-Z]\S*", re.DOTALL)
-_NAMES_SESSION = {"-r", "--resume", "-c", "--continue", "--session-id", "--from-pr", "--teleport"}
 
 
 class Arguments:
@@ -58,9 +34,9 @@ class Arguments:
 
     def _take_option(self, argument: str, rest: list[str]) -> None:
         name = argument.partition("=")[0] if argument.startswith("--") else argument[:2]
-        if name in _REFUSAL:
-            raise HookkitError(f"`{name}` {_REFUSAL[name]}")
-        fewest, most = _ARITY.get(name, (0, _ANY))
+        if name in launching.REFUSAL:
+            raise HookkitError(f"`{name}` {launching.REFUSAL[name]}")
+        fewest, most = _OWN.get(name) or launching.ARITY.get(name, (0, launching.ANY))
         if name != argument and most == 0 and len(name) == 2:
             rest[:0] = [name, "-" + argument[2:]]  # Letters that were run together.
             return
@@ -75,7 +51,7 @@ class Arguments:
 
     @property
     def names_session(self) -> bool:
-        return self.has(*_NAMES_SESSION)
+        return self.has(*launching.NAMES_SESSION)
 
     def has(self, *options: str) -> bool:
         return not self._names.isdisjoint(options)
@@ -100,7 +76,7 @@ def _take_values(name: str, rest: list[str], fewest: int, most: int) -> list[str
     values: list[str] = []
     while rest and len(values) < most and rest[0] != "--":
         # As in the host, a value that is required may look like an option. A session's name may not.
-        if _OPTION.fullmatch(rest[0]) and (len(values) >= fewest or name in _NAMES_SESSION):
+        if _OPTION.fullmatch(rest[0]) and (len(values) >= fewest or name in launching.NAMES_SESSION):
             break
         values.append(rest.pop(0))
     if len(values) < fewest:

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.wiring import entries, site, wire
+from hookkit.hosts.claude.wiring import entries, wire
+from hookkit.hosts.claude.wiring.site import ClaudeSite
+from hookkit.hosts.site import Site
 from hookkit.system import disk, git
 
 
@@ -13,24 +15,24 @@ class Guards:
     """Judged only between turns, since one command may stash a guard and bring it back."""
 
     def __init__(self) -> None:
-        places = [place for place in site.all_scopes(".") if place.is_in_project]
+        scopes = [site for site in ClaudeSite.all_scopes() if site.is_in_project]
         if repository := git.ask(".", "rev-parse", "--show-toplevel"):
-            places.append(site.Site(repository + "/.claude", "local"))
-        self._places = list(filter(_guards, places))
+            scopes.append(ClaudeSite(repository + "/.claude", "local"))
+        self._sites = list(filter(_guards, scopes))
 
     def loss(self) -> str | None:
-        for place in self._places:
-            if not _guards(place):
-                folder = disk.shown(os.path.dirname(place.bundle))
+        for site in self._sites:
+            if not _guards(site):
+                folder = disk.shown(os.path.dirname(site.bundle))
                 return f"the project's guard in {folder} was taken away, as by a checkout or a stash"
         return None
 
 
-def _guards(place: site.Site) -> bool:
+def _guards(site: Site) -> bool:
     try:
-        hooks = wire.read(place).data.get("hooks", {})
+        hooks = wire.HookFiles(site).data.get("hooks", {})
     except (HookkitError, OSError):
         return False
-    handlers = (handler for event in hooks for _, handler in entries.our_handlers(hooks, event, place.folder))
+    handlers = (handler for event in hooks for _, handler in entries.our_handlers(hooks, event, site.folder))
     is_wired = any(handler.get("onFailure") == "block" for handler in handlers)
-    return is_wired and all(map(os.path.isfile, (place.bundle, place.rules)))
+    return is_wired and all(map(os.path.isfile, (site.bundle, site.rules)))

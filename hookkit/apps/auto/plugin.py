@@ -12,14 +12,14 @@ from hookkit.authoring.install import bundle
 from hookkit.authoring.lint import rules
 from hookkit.compiler import sources
 from hookkit.hosts.claude.wiring import wire
-from hookkit.hosts.claude.wiring.site import Site
+from hookkit.hosts.claude.wiring.site import ClaudeSite
 from hookkit.system import files, resources
 
 
 class Plugin:
     def __init__(self, root: str, rules_files: list[str]) -> None:
         """Writes it. Raises HookkitError if the rules do not load."""
-        site = Site(root)
+        site = ClaudeSite(root)
         includes = json.dumps(["events.toml", "hookkit:autonomy", *rules_files], ensure_ascii=False)
         files.replace(root + "/events.toml", resources.read("apps/auto/events.toml").encode())
         files.replace(site.rules, os.fsencode(f"include = {includes}\n"))

@@ -66,7 +66,7 @@ class Progress:
         elif event == "dropped" and not self.is_exiting:  # The session's end cancels every other exit.
             self._exits.pop(row.get("by"), None)
         elif event in ("due", "typed", "stuck"):
-            self._exits[row.get("by")] = rows.listed(row.get("reasons"))
+            self._exits[row.get("by")] = json.listed(row.get("reasons"))
             self.is_exiting |= event != "due"
             self.exit_error = self.exit_error or json.text(row.get("error"))
 

@@ -1,20 +1,17 @@
-"""Reads the prompt, and cuts it up so that the host puts it together again."""
+"""Reads a job's prompt from the command line and stdin."""
 
 from __future__ import annotations
 
 import os
-import re
 import select
 import sys
 
 from hookkit.apps.auto.arguments import Arguments
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude import launching
 
-_LIMIT = 10 << 20  # The host's, for its stdin.
-_LONGEST_ARGUMENT = 100_000
 _BRIEF_WAIT = 3.0  # As long as `claude -p` waits.
 _LONGEST_SILENCE = 60.0
-_COMMAND = re.compile(rb"\s*/[^\s/]+(?=\s|\Z)")
 
 
 def read(arguments: Arguments) -> bytes:
@@ -24,7 +21,7 @@ def read(arguments: Arguments) -> bytes:
     prompt = b"\n".join(filter(None, [os.fsencode(" ".join(arguments.words)), piped]))
     if not prompt.strip():
         raise HookkitError("there is no prompt; give one as the last argument, or on stdin")
-    if len(prompt) > _LIMIT:
+    if len(prompt) > launching.PROMPT_LIMIT:
         raise HookkitError("the prompt is over Claude Code's limit of 10 MiB; name a file in it instead")
     return prompt
 
@@ -36,7 +33,7 @@ def _stdin(is_needed: bool) -> bytes:
         print("hookkit: stdin stayed silent, so it is left out; </dev/null saves the wait", file=sys.stderr)
         return b""
     data = bytearray()
-    while len(data) <= _LIMIT:
+    while len(data) <= launching.PROMPT_LIMIT:
         if not _arrives(_LONGEST_SILENCE):
             raise HookkitError(
                 f"stdin is still open after {_LONGEST_SILENCE:g} s of silence; close it, or pass a file"
@@ -57,16 +54,4 @@ def _arrives(seconds: float) -> bool:
     return bool(select.select([0], [], [], seconds)[0])
 
 
-def for_host(prompt: bytes) -> tuple[list[str], bytes]:
-    """The host's last arguments and its stdin, which it joins with a newline.
-
-    Stdin takes any size, stays out of `ps`, and is never read as an option or a subcommand. But only
-    an argument is run as a /command.
-    """
-    if not (command := _COMMAND.match(prompt)):
-        return [], prompt
-    cut = prompt.find(b"\n", command.end(), -1)
-    cut = len(prompt) if cut < 0 else cut
-    if cut > _LONGEST_ARGUMENT:
-        cut = command.end()  # Any white space parts a command from its arguments.
-    return ["--", os.fsdecode(prompt[:cut].replace(b"\0", b""))], prompt[cut + 1 :]
+for_host = launching.split_prompt

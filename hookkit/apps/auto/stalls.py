@@ -9,7 +9,7 @@ from hookkit.apps.auto.ending import API_FAILED, FAILED, NOT_STARTED, Ending
 from hookkit.apps.auto.panes import Place
 from hookkit.apps.auto.progress import Progress
 from hookkit.apps.step_formats import printable
-from hookkit.hosts.claude import terminal
+from hookkit.hosts.claude import launching, terminal
 from hookkit.hosts.claude.transcript import finding
 from hookkit.words.values import as_truth
 
@@ -22,14 +22,6 @@ _NO_TURN = 8.0
 _UNANSWERED = 30.0
 _NO_PLUGIN = 60.0
 _BY_HAND = "run `claude` here once and answer it"
-_COMPLAINTS = {
-    "trust": "asks whether to trust this folder",
-    "api-key": "asks whether to use ANTHROPIC_API_KEY",
-    "bypass": "asks for consent to bypass permissions",
-    "offline": "cannot reach its servers; check the network and any proxy",
-    "onboarding": "has never been set up; run `claude` once and log in",
-    "login": "is not logged in; run `claude` and log in",
-}
 _NO_HOOKS = (
     "Claude Code did not run hookkit's plugin, so the session could not have ended; "
     "look for `disableAllHooks` or a managed policy in its settings, or add `--debug-file FILE`"
@@ -98,10 +90,10 @@ class Stalls:
             self._place.pane.press(terminal.SUBMIT if is_selected else "Down")
             self._since = time.monotonic() + _KEY_EFFECT  # A second key could land in the next dialog.
             return None
-        if dialog.name not in _COMPLAINTS:
+        if dialog.name not in launching.COMPLAINTS:
             return self._with_screen(NOT_STARTED, f"Claude Code asks a question; {_BY_HAND}")
         choice = f"; {_BY_HAND}, or pass `--accept {dialog.name}`" if dialog.accept else ""
-        return Ending(NOT_STARTED, f"Claude Code {_COMPLAINTS[dialog.name]}{choice}")
+        return Ending(NOT_STARTED, f"Claude Code {launching.COMPLAINTS[dialog.name]}{choice}")
 
     def _has_run_command(self) -> bool:
         written = filter(os.path.exists, self._progress.transcripts)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import shlex
-from typing import Any
 
 from hookkit.apps.statusline.cells import KEEP
 from hookkit.authoring.install import bundle
 from hookkit.hosts.claude import scopes
 from hookkit.system import disk, env
+from hookkit.system.json import JsonObject
 from hookkit.system.settings_file import SettingsFile
 
 _COPY = "hookkit-statusline"
@@ -47,7 +47,7 @@ def uninstall(path: str) -> str:
     return f"The status line in {disk.shown(settings.path)} is " + (f"`{own}` again." if own else "removed.")
 
 
-def _line(settings: SettingsFile) -> dict[str, Any]:
+def _line(settings: SettingsFile) -> JsonObject:
     line = settings.data.get("statusLine") or {}
     if not isinstance(line, dict) or (line and not isinstance(line.get("command"), str)):
         raise settings.refusal("`statusLine` has no `command`, so it cannot be kept; mend or remove it first")

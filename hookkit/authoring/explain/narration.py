@@ -6,20 +6,18 @@ import json
 import shlex
 import sys
 from collections.abc import Iterator
-from typing import Any
 
 from hookkit.authoring import verdicts
+from hookkit.authoring.explain.story import Effect, RuleStory, Story
 from hookkit.authoring.wording import brief, clipped, some
 from hookkit.system.terminal import one_line, paint, without_controls
-
-Data = dict[str, Any]
 
 _COMMANDS_SHOWN = 30
 _NAMES_SHOWN = 10
 _TEXT_WIDTH = 2000
 
 
-def narrate(story: Data) -> Iterator[str]:
+def narrate(story: Story) -> Iterator[str]:
     yield from _call(story)
     yield ""
     yield from _rules(story)
@@ -29,16 +27,16 @@ def narrate(story: Data) -> Iterator[str]:
     yield from story["notes"]
 
 
-def _call(story: Data) -> Iterator[str]:
+def _call(story: Story) -> Iterator[str]:
     title = " ".join(filter(None, (story["event"], story["tool"])))
     guessed = f" (read as a {story['read_as']})" if story["read_as"] in ("command", "path", "prompt") else ""
     yield paint(one_line(title), "bold", sys.stdout) + guessed
     for command in story["commands"][:_COMMANDS_SHOWN]:
         doubt = "  (cannot be read, or known only at run time)" if command["program"] is None else ""
-        yield f"  $ {clipped(one_line(command['text']), 100)}{doubt}"
+        yield f"  $ {clipped(one_line(command['text'] or ''), 100)}{doubt}"
 
 
-def _rules(story: Data) -> Iterator[str]:
+def _rules(story: Story) -> Iterator[str]:
     """Those that match come last, next to the reply."""
     if not story["rules"]:
         yield f"No rule is on {story['event']}."
@@ -52,7 +50,7 @@ def _rules(story: Data) -> Iterator[str]:
             yield from (f"  {line}" for line in verdicts.lines(rule["conditions"]))
 
 
-def _heading(rule: Data) -> str:
+def _heading(rule: RuleStory) -> str:
     name = f"{paint(rule['id'], 'bold', sys.stdout)} ({rule['place']})" if rule["id"] else rule["place"]
     if rule["matched"]:
         actions = ", ".join(rule["actions"]) or "nothing to do"
@@ -60,7 +58,7 @@ def _heading(rule: Data) -> str:
     return f"{name} switched off by HOOKKIT_OFF" if rule["off"] else f"{name} no match"
 
 
-def _reply(story: Data) -> Iterator[str]:
+def _reply(story: Story) -> Iterator[str]:
     if story["decision"] == "allow":
         yield paint("allow", "bold", sys.stdout)
     for channel, texts in story["texts"].items():
@@ -75,11 +73,11 @@ def _reply(story: Data) -> Iterator[str]:
         yield "Reply: none, so the host carries on as usual"
 
 
-def _effect(effect: Data) -> str:
+def _effect(effect: Effect) -> str:
     action, value = effect["action"], effect["value"]
-    if action in ("run", "background run"):
+    if action in ("run", "background run") and isinstance(value, list):
         shown = without_controls(shlex.join(value))
-    elif action == "log":
+    elif action == "log" and isinstance(value, dict):
         shown = one_line(f"to {value['file']}: {clipped(value['line'], 300)}")
     else:
         shown = brief(value, 300)

@@ -7,7 +7,6 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from typing import Any
 
 from hookkit.authoring import samples
 from hookkit.authoring.rehearsal import GIVENS, Rehearsal
@@ -22,8 +21,7 @@ from hookkit.model.folders import own_folder
 from hookkit.model.state import State
 from hookkit.serve.dispatch import PAYLOAD_LIMIT
 from hookkit.system import files, json
-
-Data = dict[str, Any]
+from hookkit.system.json import JsonObject
 
 KINDS = {
     "command": "a shell line",
@@ -71,8 +69,8 @@ def _input(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, str]:
     raise HookkitError('give it something to explain, as in `hookkit explain "git push -f"`')
 
 
-def _fields(options: argparse.Namespace) -> Data:
-    fields: Data = {"tool": options.tool} if options.tool else {}
+def _fields(options: argparse.Namespace) -> JsonObject:
+    fields: JsonObject = {"tool": options.tool} if options.tool else {}
     for setting in options.set:
         name, equals, text = setting.partition("=")
         if not equals:
@@ -83,7 +81,7 @@ def _fields(options: argparse.Namespace) -> Data:
             value = text
         first, *rest = name.split(".")
         inner = samples.nested(rest, value)
-        fields[first] = {**fields[first], **inner} if rest and isinstance(fields.get(first), dict) else inner
+        fields[first] = json.table(fields.get(first)) | json.table(inner) if rest else inner
     return fields
 
 
@@ -112,7 +110,7 @@ def _holds_payload(path: str) -> bool:
     )
 
 
-def _replayed(source: str, event: str | None, fields: Data, rules_file: str) -> Rehearsal:
+def _replayed(source: str, event: str | None, fields: JsonObject, rules_file: str) -> Rehearsal:
     if source == "-":
         data = sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)
     else:

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from hookkit.authoring.importing.hookify_file import HookifyFile
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS
 from hookkit.hosts.claude.tools import SHELLS
-
-Data = dict[str, Any]
+from hookkit.system.json import JsonObject
 
 # Each event's hook, its tools, and the field that a bare `pattern` tests.
 _EVENTS = {
@@ -40,9 +38,9 @@ class Translation:
         conditions = file.conditions or self._bare(front, front.get("field", bare_field))
         if self.kind == "all" and all(one.get("field") in ("user_prompt", "prompt") for one in conditions):
             self.event = self.event if "tool_matcher" in front else "UserPromptSubmit"
-        self.table: Data = {"on": self.event}
+        self.table: JsonObject = {"on": self.event}
         self._select(tools, front.get("tool_matcher") or "*")
-        by_subject: dict[str, list[Data]] = {}
+        by_subject: dict[str, list[JsonObject]] = {}
         for condition in conditions:
             by_subject.setdefault(self._subject(condition.get("field", "")), []).append(condition)
         for subject, tests in by_subject.items():
@@ -77,7 +75,7 @@ class Translation:
         elif fields.intersection(_CONTENT):
             yield "it tests Edit, Write and NotebookEdit; hookify tested any tool's field of that name"
 
-    def _bare(self, front: Data, field: str) -> list[Data]:
+    def _bare(self, front: JsonObject, field: str) -> list[JsonObject]:
         if not front.get("pattern"):
             raise HookkitError("it has no pattern and no conditions, so it never matched")
         if "field" in front:
@@ -141,7 +139,7 @@ class Translation:
             self.notes.append("it warns before the call; hookify did so again after it")
 
 
-def _one_test(operator: str, pattern: str) -> Data:
+def _one_test(operator: str, pattern: str) -> JsonObject:
     if operator == "regex_match":
         return {"regex": pattern, "ignore_case": True}
     if operator in ("contains", "equals"):
@@ -149,7 +147,7 @@ def _one_test(operator: str, pattern: str) -> Data:
     return {"regex": _as_regex(operator, pattern)}
 
 
-def _all_tests(tests: list[tuple[str, str]]) -> Data:
+def _all_tests(tests: list[tuple[str, str]]) -> JsonObject:
     """A subject has one `if`, so several tests of it become one regex."""
     if any(operator == "regex_match" and re.search(r"\\[1-9]", text) for operator, text in tests[1:]):
         raise HookkitError("a back-reference cannot be joined with another test of the same field")

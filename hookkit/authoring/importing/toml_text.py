@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import json
-from typing import Any
+
+from hookkit.system.json import JsonObject
 
 
-def rule(table: dict[str, Any]) -> str:
+def rule(table: JsonObject) -> str:
     """The keys of `table` are dotted, and need no quotes."""
     return "[[rule]]\n" + "".join(f"{key} = {_value(value)}\n" for key, value in table.items())
 
 
-def _value(value: Any) -> str:
+def _value(value: object) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_value(inner)}" for key, inner in value.items()) + " }"
     if isinstance(value, list):

@@ -10,42 +10,35 @@ from hookkit.compiler.conditions import Clause
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.suggest import hint, nearest
 from hookkit.compiler.walk import action_names
-from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.tool_inputs import TOOL_NAMES
 from hookkit.inspect import wildcard
 
 _REGEX_SYNTAX = re.compile(r"^\^|.\$$|\\[bdswBDSW.]|\[[^]]*\w-\w[^]]*\]|\(\?|\(.*\|.*\)|\.\+")
 _IN_VALUES = re.compile(r"(?:^|[^\w*]|\w(?=\.\*\w))\.\*|\w\|\w")
 _IN_COMMANDS = re.compile(r"^\^|\\[bds]|(?:^|\s)\.\*\s|\w\.\*\w")
 _TEMPLATE = re.compile(r"\{\{ *(?:project|plugin|data|cwd|path|branch|session_id|(?:env|state)\.\w+) *[|}]")
-# Beside tool calls, the events whose payload gives the size of the context window.
-_ALSO_WITH_WINDOW = ("PostToolBatch", "Stop", "StopFailure", "SubagentStop", "Interrupt")
-_ABSOLUTE = ("cwd", "file_path", "tool_input.file_path", "tool_input.notebook_path", "transcript_path")
 
 
 def clause_warnings(clause: Clause, rule: Definition) -> Iterator[str]:
     patterns = [option for option in _options(clause) if isinstance(option, str)]
     if clause.subject != "tool":
-        yield from filter(None, (_misread_pattern(clause, pattern) for pattern in patterns))
+        yield from filter(None, (_misread_pattern(clause, pattern, rule) for pattern in patterns))
     yield from _misread_tests(clause)
     yield from _value_warnings(clause, rule)
     yield from _contradictions(clause, rule)
     if clause.needs_a_value:
-        for event in (event for event in rule.events if not names.offers(EVENTS[event], clause.words[0])):
+        for event in (
+            event for event in rule.events if not names.offers(rule.vocabulary.events[event], clause.words[0])
+        ):
             yield f"the rule can never match on {event}, which has no `{clause.words[0]}`"
-    if clause.subject == "session" and not any(_is_known(clause.keys[0], event) for event in rule.events):
+    if clause.subject == "session" and not any(
+        rule.vocabulary.pitfalls().knows_fact(clause.keys[0], event) for event in rule.events
+    ):
         yield f"`{clause.name}` is known on Stop, and never on {rule.events[0]}"
     if clause.required and clause.name == "tool_input.command" and _allows_by_text(rule):
         yield "this would also allow whatever else is on the line; use `if.command`"
 
 
-def _is_known(fact: str, event: str) -> bool:
-    if fact == "context_percent":
-        return EVENTS[event].has("tool") or event in _ALSO_WITH_WINDOW
-    return fact != "idle" or names.offers(EVENTS[event], "background_tasks")
-
-
-def _misread_pattern(clause: Clause, pattern: str) -> str | None:
+def _misread_pattern(clause: Clause, pattern: str, rule: Definition) -> str | None:
     if _looks_like_regex(clause, re.sub(r"\{\{.*?\}\}", "x", pattern)):
         advice = "write a list of texts" if "|" in pattern else "write `{ regex = '...' }`"
         return f"`{pattern}` is read as a wildcard, in which regex syntax is plain text; {advice}"
@@ -55,7 +48,7 @@ def _misread_pattern(clause: Clause, pattern: str) -> str | None:
         return f"`{pattern}` must be the whole of the new text; for a part, write `{{ contains = ... }}`"
     if clause.subject == "command" and (found := re.fullmatch(r"Bash\((.*?)(?:[: ]\*)?\)", pattern)):
         return f"`{pattern}` is the form of a permission rule; write `{found[1]}`"
-    if clause.name in _ABSOLUTE and not pattern.startswith(("/", "*", "?", "{{")):
+    if clause.name in rule.vocabulary.absolute_fields and not pattern.startswith(("/", "*", "?", "{{")):
         advice = "use `path`" if clause.name.endswith("file_path") else "start the pattern with `/` or `*`"
         return f"`{clause.name}` is an absolute path, so it is never `{pattern}`; {advice}"
     if found := re.fullmatch(r"([<>])=? *(-?[\d.]+)", pattern):
@@ -94,8 +87,8 @@ def _looks_like_regex(clause: Clause, pattern: str) -> bool:
 def _value_warnings(clause: Clause, rule: Definition) -> Iterator[str]:
     """A value that the subject never has."""
     is_tool = clause.name in ("tool", "tool_name")
-    choices = [names.fields_of(EVENTS[event]).get(clause.name) for event in rule.events]
-    known = TOOL_NAMES if is_tool else [value for values in choices for value in values or ()]
+    choices = [names.fields_of(rule.vocabulary.events[event]).get(clause.name) for event in rule.events]
+    known = rule.vocabulary.tool_names if is_tool else [value for values in choices for value in values or ()]
     if not known or clause.subject not in ("tool", "field") or (not is_tool and [] in choices):
         return
     for test in clause.tests:

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from hookkit.authoring.pack import archive, leaks
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.wiring import site
+from hookkit.hosts.site import SCHEMA
 from hookkit.system import disk, files, git
 
 _LITTER = re.compile(r"\.DS_Store|__pycache__|\.venv|\.(?:mypy|pytest|ruff)_cache|.*~|\..*\.sw[op]")
-_AUTHORS = (".claude", "CLAUDE.local.md", site.SCHEMA, f"hooks/{site.SCHEMA}")
+_AUTHORS = (".claude", "CLAUDE.local.md", SCHEMA, f"hooks/{SCHEMA}")
 _SNIFFED = 1 << 12
 
 

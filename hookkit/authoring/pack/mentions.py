@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from hookkit.authoring import loading
 from hookkit.compiler.rules import Ruleset
-from hookkit.hosts.claude.wiring import site
+from hookkit.hosts.claude.wiring import layout
+from hookkit.hosts.site import Site
 from hookkit.system import disk, files, json
 
-_CONFIGS = ("hooks/*.json", site.MANIFEST, ".mcp.json", ".lsp.json", "monitors/*.json")
+_CONFIGS = ("hooks/*.json", layout.MANIFEST, ".mcp.json", ".lsp.json", "monitors/*.json")
 _PROSE = ("SKILL.md", "skills/**/SKILL.md", "commands/**/*.md", "agents/**/*.md")
 _PLUGIN = r"""(?:\{\{\s*(?:plugin|env\.CLAUDE_PLUGIN_ROOT)\s*\}\}|\$\{?CLAUDE_PLUGIN_ROOT\}?)"?/"""
 _PROJECT = r"""(?:\{\{\s*project\s*\}\}|\$\{?CLAUDE_PROJECT_DIR\}?)"?/"""
@@ -42,15 +43,10 @@ class _Text(NamedTuple):
     before: str = ""
 
 
-def root_of(place: site.Site) -> str:
-    """Where the names start: at the plugin, or above the settings' folder."""
-    return os.path.dirname(place.root) if place.scope else place.root
-
-
-def find(place: site.Site, ruleset: Ruleset) -> Iterator[Mention]:
-    root = root_of(place)
-    starts = {_PLUGIN: os.path.dirname(place.rules) if place.scope else root}
-    if place.scope in ("project", "local"):
+def find(site: Site, ruleset: Ruleset) -> Iterator[Mention]:
+    root = site.top
+    starts = {_PLUGIN: os.path.dirname(site.rules) if site.scope else root}
+    if site.scope in ("project", "local"):
         starts[_PROJECT] = root
     for rule in ruleset.rules:
         if rule.written.preset:
@@ -61,7 +57,7 @@ def find(place: site.Site, ruleset: Ruleset) -> Iterator[Mention]:
                 for name, is_program in _names(text, own, root):
                     at = (rule.location / key).warning("")
                     yield Mention(name, is_program, loading.shown(at.file, ruleset), at.line)
-    if not place.scope:
+    if not site.scope:
         yield from _in_configs(root)
         yield from _in_prose(root)
 

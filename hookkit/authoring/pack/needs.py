@@ -9,22 +9,22 @@ from hookkit.authoring.pack import contents, mentions
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.wiring import site
+from hookkit.hosts.site import Site
 from hookkit.system import disk, git
 from hookkit.system.terminal import one_line
 
 
-def unmet(place: site.Site, ruleset: Ruleset) -> Iterator[Problem]:
+def unmet(site: Site, ruleset: Ruleset) -> Iterator[Problem]:
     """Each place that names a file which is missing, or which would stay behind on the author's machine."""
-    root = mentions.root_of(place)
+    root = site.top
     excused = [os.path.normpath(name) for name in ruleset.sources.vouched["not_shipped"]]
     named = [
         one
-        for one in mentions.find(place, ruleset)
+        for one in mentions.find(site, ruleset)
         if not any(disk.inside(one.name, name) for name in excused)
     ]
     try:
-        reasons = _staying_behind(place, ruleset, {one.name for one in named})
+        reasons = _staying_behind(site, ruleset, {one.name for one in named})
     except HookkitError as error:
         reasons = {}
         yield Problem(disk.shown(root), 0, str(error))
@@ -41,22 +41,22 @@ def unmet(place: site.Site, ruleset: Ruleset) -> Iterator[Problem]:
         yield Problem(one.file, one.line, one_line(f"{one.name}: {fault}"))
 
 
-def unmet_rules(place: site.Site, ruleset: Ruleset) -> list[str]:
+def unmet_rules(site: Site, ruleset: Ruleset) -> list[str]:
     """A line for each file that the rules were read from, and that a zip would lack."""
-    folder = os.path.relpath(os.path.dirname(place.rules), place.root)
+    folder = os.path.relpath(os.path.dirname(site.rules), site.root)
     read = {os.path.normpath(os.path.join(folder, name)) for name, _, _ in ruleset.sources.inputs}
     return [
         f"  {one_line(name)}: {why}"
-        for name, why in sorted(_staying_behind(place, ruleset, read).items())
+        for name, why in sorted(_staying_behind(site, ruleset, read).items())
         if why
     ]
 
 
-def _staying_behind(place: site.Site, ruleset: Ruleset, names: Iterable[str]) -> dict[str, str]:
-    root = mentions.root_of(place)
-    if place.scope == "project":
+def _staying_behind(site: Site, ruleset: Ruleset, names: Iterable[str]) -> dict[str, str]:
+    root = site.top
+    if site.scope == "project":
         return {name: "ignored by git" for name in names if git.ask(root, "check-ignore", "--", name)}
-    if place.scope or not names:
+    if site.scope or not names:
         return {}
     shipped = contents.Contents(
         os.path.realpath(root), ruleset.sources.vouched["not_secret"], only=list(names)

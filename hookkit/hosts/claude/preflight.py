@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.transcript import rows
-from hookkit.hosts.claude.wiring import site
+from hookkit.hosts.claude.wiring.site import ClaudeSite
 from hookkit.system import disk, files, versions
 from hookkit.system.json import JsonObject
 from hookkit.words.values import as_truth
@@ -38,7 +38,7 @@ def require_hooks(argv: list[str]) -> None:
 def _settings(argv: list[str]) -> Iterator[tuple[str, JsonObject, bool]]:
     """Each source's name and settings, and whether it is a policy. A later one overrides an earlier."""
     wanted = _value("--setting-sources", argv)
-    for scope in site.all_scopes("."):
+    for scope in ClaudeSite.all_scopes():
         if wanted is None or scope.scope in wanted:
             yield disk.shown(scope.wiring), _read(scope.wiring), False
     if given := _value("--settings", argv):

@@ -1,4 +1,11 @@
-"""The host's built-in tools, for catching misspelt names and fields."""
+"""The host's built-in tools, for catching misspelt names and fields and for making up a call."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from hookkit.hosts.claude.tools import READERS, SHELLS, WRITERS
+from hookkit.system.json import JsonObject
 
 INPUT_FIELDS = {
     "Agent": "description prompt subagent_type model effort run_in_background name team_name mode isolation",
@@ -20,6 +27,7 @@ INPUT_FIELDS = {
     "WebSearch": "query allowed_domains blocked_domains mode",
     "Write": "file_path content",
 }
+ABSOLUTE_FIELDS = ("cwd", "file_path", "tool_input.file_path", "tool_input.notebook_path", "transcript_path")
 TEXT_FIELDS = ("command", "file_path", "new_string", "old_string", "notebook_path", "url", "prompt", "skill")
 
 _OTHERS = (
@@ -30,3 +38,23 @@ _OTHERS = (
     "TaskGet TaskList TaskStop TodoWrite ToolSearch Workflow"
 )
 TOOL_NAMES = (*INPUT_FIELDS, *_OTHERS.split())
+
+
+def tool_call(short: JsonObject, payload: JsonObject, choices: Sequence[str]) -> JsonObject:
+    tool_input = dict(payload.get("tool_input", {}))
+    path = short.get("path", short.get("writes"))
+    fitting: Sequence[str] = ()
+    if "command" in short or "command" in tool_input:
+        fitting = SHELLS
+    elif "writes" in short or {"content", "new_string"} & {*short, *tool_input}:
+        fitting = ("Edit",) if "new_string" in tool_input else ("Write", *WRITERS)
+    elif path is not None or "file_path" in tool_input:
+        fitting = ("Read", "Write", *WRITERS, *READERS)
+    candidates = [tool for tool in fitting if tool in choices]
+    if "command" not in short:
+        candidates += choices
+    tool = short.get("tool") or payload.get("tool_name") or (candidates or fitting or SHELLS)[0]
+    path_field, content_field = WRITERS.get(tool, (READERS.get(tool, "file_path"), "content"))
+    given = {"command": short.get("command"), path_field: path, content_field: short.get("content")}
+    tool_input.update((name, value) for name, value in given.items() if value is not None)
+    return {"tool_name": tool, "tool_input": tool_input}

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from hookkit.hosts.claude import tools
+from hookkit.hosts.claude import pitfalls, tools
 from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TEXT_FIELDS
-from hookkit.model.vocabulary import Event, Part, Vocabulary
+from hookkit.hosts.claude.tool_inputs import ABSOLUTE_FIELDS, INPUT_FIELDS, TEXT_FIELDS, TOOL_NAMES, tool_call
+from hookkit.model.vocabulary import Event, Part, Pitfalls, Vocabulary
+from hookkit.system.json import JsonObject
 
 FACTS = {
     "idle": "on Stop: no background task, scheduled wake-up or queued notification is left",
@@ -29,6 +30,8 @@ class _Names:
         "content": tuple(tools.WRITERS),
     }
     input_fields: Mapping[str, str] = INPUT_FIELDS
+    tool_names: Sequence[str] = TOOL_NAMES
+    absolute_fields: Sequence[str] = ABSOLUTE_FIELDS
     text_fields: Sequence[str] = TEXT_FIELDS
     facts: Mapping[str, str] = FACTS
     plugin_variable = "CLAUDE_PLUGIN_ROOT"
@@ -39,6 +42,12 @@ class _Names:
     stop = "Stop"
     failure = "StopFailure"
     end = "SessionEnd"
+
+    def pitfalls(self) -> Pitfalls:
+        return pitfalls
+
+    def sample_call(self, short: JsonObject, payload: JsonObject, tools: Sequence[str]) -> JsonObject:
+        return tool_call(short, payload, tools)
 
 
 VOCABULARY: Vocabulary = _Names()

@@ -3,9 +3,9 @@ import shlex
 
 import pytest
 
-from hookkit.apps.auto import arguments, prompt
 from hookkit.apps.auto.arguments import Arguments
 from hookkit.errors import HookkitError
+from hookkit.hosts.claude import launching
 from tests.harness.plugin import ROOT
 
 
@@ -62,7 +62,7 @@ def test_refusals(line, cause):
 
 def test_the_manual_names_each_refused_option():
     named = set(re.findall(r"`(--[\w-]+)", (ROOT / "docs" / "auto.md").read_text()))
-    assert arguments._REFUSAL.keys() - named == {"--background"}
+    assert launching.REFUSAL.keys() - named == {"--background"}
 
 
 @pytest.mark.parametrize(
@@ -75,4 +75,4 @@ def test_the_manual_names_each_refused_option():
     ],
 )
 def test_only_a_command_line_becomes_an_argument(text, last, stdin):
-    assert prompt.for_host(text) == (last, stdin)
+    assert launching.split_prompt(text) == (last, stdin)

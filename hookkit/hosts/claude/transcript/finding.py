@@ -12,6 +12,7 @@ from datetime import datetime, timezone
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.transcript import long_rows, rows
+from hookkit.inspect.workspace import projects
 from hookkit.system import files, json
 from hookkit.system.json import JsonObject
 
@@ -83,9 +84,6 @@ def _newest_first(pattern: str) -> list[str]:
 
 
 def _up_to_repository(folder: str) -> list[str]:
-    folders = [folder]
-    while not files.exists(folders[-1] + "/.git"):
-        if folders[-1] == "/":
-            return [folder]
-        folders.append(os.path.dirname(folders[-1]))
-    return folders
+    folders = projects.upwards(folder)
+    top = next((at for at, above in enumerate(folders) if files.exists(above + "/.git")), 0)
+    return folders[: top + 1]

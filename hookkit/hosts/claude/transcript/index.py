@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import marshal
 import posix
 from typing import BinaryIO
 
 from hookkit.hosts.claude.transcript import rows
 from hookkit.hosts.claude.transcript.ledger import Ledger
-from hookkit.system import files, store
+from hookkit.system import cache, files, store
 from hookkit.system.json import JsonObject
 
 _FORMAT = 1  # Raise it when a ledger's attributes or their meaning change.
 _CHECKPOINT = 16 << 20  # A call that is cut off leaves the next one less to read.
 _KEPT_DAYS = 7
-_DIGEST = 16
 
 
 def read(path: str) -> tuple[Ledger, JsonObject]:
@@ -24,25 +22,25 @@ def read(path: str) -> tuple[Ledger, JsonObject]:
     except FileNotFoundError:
         return Ledger(), {}
     with file:
-        ledger = _catch_up(file, _place(path))
+        ledger = _catch_up(file, _entry(path))
         return ledger, rows.read(file, *ledger.reply) if ledger.reply[1] else {}
 
 
-def _catch_up(file: BinaryIO, place: str) -> Ledger:
-    ledger, saved = _load(file, place)
+def _catch_up(file: BinaryIO, entry: str) -> Ledger:
+    ledger, saved = _load(file, entry)
     reached = saved
     for start, end, head, finished in rows.lines(file, saved):
         if finished:
             ledger.take(file, start, end, head)
             reached = end
         if reached - saved > _CHECKPOINT:
-            _save(file, place, ledger, saved := reached)
+            _save(file, entry, ledger, saved := reached)
     if reached > saved:
-        _save(file, place, ledger, reached)
+        _save(file, entry, ledger, reached)
     return ledger
 
 
-def _place(path: str) -> str:
+def _entry(path: str) -> str:
     try:
         return f"{store.root()}/transcripts/{store.fingerprint(path)}.{_FORMAT}"
     except OSError:
@@ -55,29 +53,25 @@ def _seal(file: BinaryIO, offset: int) -> tuple[int, str]:
     return posix.fstat(file.fileno()).st_ino, files.digest(posix.pread(file.fileno(), size, offset - size))
 
 
-def _load(file: BinaryIO, place: str) -> tuple[Ledger, int]:
+def _load(file: BinaryIO, entry: str) -> tuple[Ledger, int]:
     ledger = Ledger()
     try:
-        data = files.read(place)
-    except OSError:
+        offset, seal, attributes = cache.load(entry)
+    except (OSError, EOFError):
         return ledger, 0
-    # The digest differs between Python versions too, as marshal's format may.
-    if data[:_DIGEST] == files.digest(data[_DIGEST:]).encode():
-        offset, seal, attributes = marshal.loads(data[_DIGEST:])
-        if seal == _seal(file, offset):
-            vars(ledger).update(attributes)
-            return ledger, offset
-    return ledger, 0
+    if seal != _seal(file, offset):
+        return ledger, 0
+    vars(ledger).update(attributes)
+    return ledger, offset
 
 
-def _save(file: BinaryIO, place: str, ledger: Ledger, offset: int) -> None:
-    if not place:
+def _save(file: BinaryIO, entry: str, ledger: Ledger, offset: int) -> None:
+    if not entry:
         return
-    data = marshal.dumps((offset, _seal(file, offset), vars(ledger)))
     try:
-        is_new = not files.exists(place)
-        files.replace(place, files.digest(data).encode() + data)
+        is_new = not files.exists(entry)
+        cache.save(entry, (offset, _seal(file, offset), vars(ledger)))
         if is_new:
-            store.prune(place.rpartition("/")[0], _KEPT_DAYS)
+            store.prune(entry.rpartition("/")[0], _KEPT_DAYS)
     except OSError:
         pass  # The next call reads these rows again.

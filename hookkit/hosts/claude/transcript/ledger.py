@@ -91,12 +91,12 @@ class Ledger:
     def _system(self, row: JsonObject, offset: int) -> None:
         if row.get("subtype") == "compact_boundary":
             preserved = json.table(json.table(row.get("compactMetadata")).get("preservedMessages"))
-            kept = rows.listed(preserved.get("uuids"))
+            kept = json.listed(preserved.get("uuids"))
             self.blocks = [block for block in self.blocks if block[1] in kept]
             self.reply, self.forks = (0, 0), {}
 
     def _restored_skills(self, row: JsonObject, offset: int) -> None:
-        for skill in map(json.table, rows.listed(json.table(row.get("attachment")).get("skills"))):
+        for skill in map(json.table, json.listed(json.table(row.get("attachment")).get("skills"))):
             self._add(row, offset, json.text(skill.get("name")), json.text(skill.get("content")))
 
     def _hook_output(self, row: JsonObject, offset: int) -> None:
@@ -106,7 +106,7 @@ class Ledger:
             return
         late = json.table(json.table(attachment.get("response")).get("hookSpecificOutput"))
         found = attachment.get("content") or late.get("additionalContext")
-        for text in filter(None, map(json.text, rows.listed(found) or [found])):
+        for text in filter(None, map(json.text, json.listed(found) or [found])):
             self._add(row, offset, (_heading(text) or event) + HOOK_MARK, text)
 
     def _rename(self, row: JsonObject, offset: int) -> None:

@@ -103,7 +103,9 @@ class _Reader:
         for block in rows.blocks(rows.content(row)):
             if self.tools and block.get("type") == "tool_result":
                 call = json.text(block.get("tool_use_id"))
-                role = "denied" if _was_denied(row) else "failed" if block.get("is_error") else "result"
+                role = "failed" if block.get("is_error") else "result"
+                if _was_denied(row):
+                    role = "denied"
                 outcome = json.table(row.get("toolUseResult"))
                 parts = list(filter(None, map(_without_reminders, parts_of(block.get("content")))))
                 if outcome.get("status") == "async_launched":

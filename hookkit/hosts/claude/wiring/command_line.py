@@ -6,7 +6,6 @@ A line holds no `|` or `&&`, so that PowerShell can be told to skip it, and uses
 from __future__ import annotations
 
 import re
-from typing import Any
 
 # A locator is shell code that puts the bundle's path in `_hk`.
 IN_PLUGIN = '_hk="${CLAUDE_PLUGIN_ROOT}/hooks/hookkit"'
@@ -33,10 +32,6 @@ def command_line(locator: str, event: str, blocks: bool) -> str:
     )
 
 
-def at(quoted_path: str) -> str:
-    return f"_hk={quoted_path}"
-
-
 def in_local_scope(quoted_project: str, is_repository: bool) -> str:
     """A repository's local settings also hold in its subfolders and worktrees, and it may have moved.
 
@@ -53,14 +48,14 @@ def same_but_for_a_move(one: str, other: str) -> bool:
     return _CANDIDATES.sub("", one) == _CANDIDATES.sub("", other)
 
 
-def text_of(handler: Any) -> str:
+def text_of(handler: object) -> str:
     """A handler's command, in shell form or in exec form. `handler` may be of any shape."""
     if not isinstance(handler, dict) or not isinstance(handler.get("args", []), list):
         return ""
     return " ".join(map(str, [handler.get("command"), *handler.get("args", [])]))
 
 
-def is_ours(handler: Any, event: str, folder: str = "hooks") -> bool:
+def is_ours(handler: object, event: str, folder: str = "hooks") -> bool:
     """Whether a handler is our line, with anything around it, or ends by running `FOLDER/hookkit EVENT`."""
     line, bundle = re.sub("[\"']", "", text_of(handler)).strip(), f"/{folder}/hookkit"
     return line.endswith(f"{bundle} {event}") or (f"{bundle};" in line and f" $_hk {event};" in line)

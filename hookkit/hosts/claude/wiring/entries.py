@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from hookkit.compiler.reach import rules_by_event, tools_of
 from hookkit.compiler.rules import Definition
@@ -14,6 +13,7 @@ from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.wiring.command_line import IN_PLUGIN, command_line, is_ours
 from hookkit.inspect import wildcard
 from hookkit.model.plan import Rule
+from hookkit.system import json
 from hookkit.system.json import JsonObject
 
 # Wired whatever the rules need, so that the person hears of rules that are broken or not yet synced.
@@ -91,18 +91,20 @@ def _is_exact(matcher: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z0-9_|, ]*", matcher))
 
 
-def our_handlers(hooks: Any, event: str, folder: str = "hooks") -> Iterator[tuple[str, JsonObject]]:
+def our_handlers(hooks: object, event: str, folder: str = "hooks") -> Iterator[tuple[str, JsonObject]]:
     """Each of our handlers for the event, with its matcher. `hooks` may be of any shape."""
-    groups = hooks.get(event) if isinstance(hooks, dict) else None
-    for group in groups if isinstance(groups, list) else ():
-        handlers = group.get("hooks") if isinstance(group, dict) else None
-        for handler in handlers if isinstance(handlers, list) else ():
+    for group in json.listed(json.table(hooks).get(event)):
+        for handler in handlers_of(group):
             if is_ours(handler, event, folder):
-                yield str(group.get("matcher", "")), handler
+                yield str(json.table(group).get("matcher", "")), json.table(handler)
+
+
+def handlers_of(group: object) -> list[object]:
+    return json.listed(json.table(group).get("hooks"))
 
 
 def gaps(
-    rules: Sequence[Definition], hooks: Any, folder: str = "hooks", elsewhere: Sequence[str] = ()
+    rules: Sequence[Definition], hooks: object, folder: str = "hooks", elsewhere: Sequence[str] = ()
 ) -> list[str]:
     """What the rules need and `hooks` does not give, but for events wired `elsewhere`. More is no gap."""
     found = []

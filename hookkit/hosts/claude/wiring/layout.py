@@ -10,6 +10,7 @@ from __future__ import annotations
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.scopes import SETTINGS_FILES
 
+MANIFEST = ".claude-plugin/plugin.json"
 NEWER_EVENTS = [name for name, event in EVENTS.items() if event.has("newer")]
 
 

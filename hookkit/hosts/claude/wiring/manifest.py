@@ -6,9 +6,9 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
 
 from hookkit.system import git
+from hookkit.system.json import JsonObject
 from hookkit.system.settings_file import SettingsFile
 
 PARTS = ("major", "minor", "patch")
@@ -23,7 +23,7 @@ def name_from(folder: str) -> str:
     return re.sub("^(?:cc-)+(?=plugin)", "", "-".join(words))[:64].rstrip("-") or "my-plugin"
 
 
-def starter(root: str) -> dict[str, Any]:
+def starter(root: str) -> JsonObject:
     name = name_from(root)
     return {
         "name": name,
@@ -33,7 +33,7 @@ def starter(root: str) -> dict[str, Any]:
     }
 
 
-def faults(data: dict[str, Any]) -> Iterator[str]:
+def faults(data: JsonObject) -> Iterator[str]:
     """Those for which the host drops the whole plugin."""
     name = data.get("name")
     if not isinstance(name, str) or not re.fullmatch(r"[^\s/\\]+", name):

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from hookkit.compiler import suggest
 from hookkit.hosts.claude.events import EVENTS
+from hookkit.system.json import JsonObject
 
 _REQUIRED = {
     "command": ("command",),
@@ -19,8 +19,8 @@ _OPTIONAL = {"args": list, "if": str, "statusMessage": str, "async": bool, "asyn
 _KINDS = {list: "a list", str: "text", bool: "true or false"}
 
 
-def faults(data: dict[str, Any]) -> Iterator[tuple[bool, str]]:
-    """Each fault in a file that `wire.read` accepted, and whether it stops all its hooks from loading."""
+def faults(data: JsonObject) -> Iterator[tuple[bool, str]]:
+    """Each fault in a file that `HookFiles` accepted, and whether it stops all its hooks from loading."""
     for event, groups in data.get("hooks", {}).items():
         if event not in EVENTS:
             yield False, f"unknown event `{event}`{suggest.hint(event, EVENTS)}"
@@ -32,7 +32,7 @@ def faults(data: dict[str, Any]) -> Iterator[tuple[bool, str]]:
                 yield fatal, f"entry {number} of {event} {fault}, so Claude Code {result}"
 
 
-def _of_group(group: Any) -> Iterator[str]:
+def _of_group(group: object) -> Iterator[str]:
     if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
         yield 'must look like { "hooks": [...] } and does not'
         return

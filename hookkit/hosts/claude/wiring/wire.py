@@ -5,38 +5,58 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Sequence
-from typing import Any
 
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, neighbours
-from hookkit.hosts.claude.wiring.site import Site
-from hookkit.system import disk
+from hookkit.hosts.site import Site
+from hookkit.system import disk, json
+from hookkit.system.json import JsonObject
 from hookkit.system.settings_file import SettingsFile
 
 
-class Wiring(SettingsFile):
+class HookFiles(SettingsFile):
     """A site's hooks.json or settings, with the newer events' files and the manifest that names them."""
 
     def __init__(self, site: Site) -> None:
         super().__init__(site.wiring)
         self._site = site
         self.manifest = SettingsFile(site.manifest)
-        self.newer = {event: SettingsFile(site.file_of(event)) for event in layout.NEWER_EVENTS}
+        self.newer = {
+            event: SettingsFile(carrier(site) + layout.own_file(event).removeprefix("."))
+            for event in layout.NEWER_EVENTS
+        }
+        for file in (self, *self.newer.values()):
+            _require_lists(file)
+        if not site.scope:
+            _require_no_other_wiring(site, self)
 
-    def declared(self) -> list[Any]:
+    def declared(self) -> list[object]:
         """The manifest's `hooks`: paths, or tables of hooks."""
         declared = self.manifest.data.get("hooks", [])
         return declared if isinstance(declared, list) else [declared]
 
-    def hooks(self) -> dict[str, list[Any]]:
+    def hooks(self) -> JsonObject:
         """All that the newest host would load."""
         hooks = dict(self.data.get("hooks", {}))
         for event, file in self.newer.items():
             if layout.own_file(event) in self.declared():
                 hooks[event] = [*hooks.get(event, []), *file.data.get("hooks", {}).get(event, [])]
         return hooks
+
+    def summary(self) -> list[str]:
+        hooks = self.hooks()
+        return [
+            f"{event} ({matcher})" if matcher else event
+            for event in hooks
+            for matcher, _ in entries.our_handlers(hooks, event, self._site.folder)
+        ]
+
+    def require_loadable(self) -> None:
+        fatal = [str(self.refusal(text)) for is_fatal, text in neighbours.faults(self.data) if is_fatal]
+        if fatal:
+            raise HookkitError("\n".join(fatal))
 
     def contents(self) -> dict[str, bytes | None]:
         """What each file should hold. None if it should not be there."""
@@ -54,7 +74,7 @@ class Wiring(SettingsFile):
             elif file.changed():
                 os.unlink(file.path)
         if self._site.scope:
-            self._tidy_carrier(self._site.carrier)
+            self._tidy_carrier(carrier(self._site))
         if super().changed():
             disk.save(self.path, self.encoded())
         return changed
@@ -65,32 +85,34 @@ class Wiring(SettingsFile):
         elif not self.manifest.data and self.manifest.exists:
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(carrier + "/.gitignore")
-            for folder in (
-                carrier + "/hooks",
-                carrier + "/.claude-plugin",
-                carrier,
-                os.path.dirname(carrier),
-            ):
+            inner = (carrier + "/hooks", carrier + "/.claude-plugin")
+            for folder in (*inner, carrier, os.path.dirname(carrier)):
                 with contextlib.suppress(OSError):  # It holds something else too.
                     os.rmdir(folder)
 
 
-def read(site: Site) -> Wiring:
-    """Raises if entries cannot be added to it."""
-    found = Wiring(site)
-    for file in (found, *found.newer.values()):
-        hooks = file.data.get("hooks", {})
-        if not isinstance(hooks, dict):
-            raise file.refusal("`hooks` must be an object with a list for each event")
-        for event, groups in hooks.items():
-            if not isinstance(groups, list):
-                raise file.refusal(f"`hooks.{event}` must be a list")
-    if not site.scope:
-        _require_no_other_wiring(site, found)
-    return found
+def carrier(site: Site) -> str:
+    return f"{site.root}/{layout.carrier(site.folder)}".removesuffix("/.")
 
 
-def _require_no_other_wiring(site: Site, found: Wiring) -> None:
+def hooks_table(site: Site, rules: Sequence[Definition]) -> JsonObject:
+    if site.scope == "local":
+        locator = command_line.in_local_scope(disk.quoted(site.top), os.path.exists(site.top + "/.git"))
+    else:
+        locator = f"_hk={site.command()}"
+    return entries.hooks_table(rules, locator, site.is_in_project)
+
+
+def _require_lists(file: SettingsFile) -> None:
+    hooks = file.data.get("hooks", {})
+    if not isinstance(hooks, dict):
+        raise file.refusal("`hooks` must be an object with a list for each event")
+    for event, groups in hooks.items():
+        if not isinstance(groups, list):
+            raise file.refusal(f"`hooks.{event}` must be a list")
+
+
+def _require_no_other_wiring(site: Site, found: HookFiles) -> None:
     """A manifest can hold hooks, or name more files of them. Were we there too, rules could act twice."""
     own = {os.path.realpath(file.path) for file in (found, *found.newer.values())}
     for entry in found.declared():
@@ -102,10 +124,10 @@ def _require_no_other_wiring(site: Site, found: Wiring) -> None:
             raise file.refusal("this runs hookkit too; remove those entries, since hooks/hooks.json has them")
 
 
-def rewired(site: Site, rules: Sequence[Definition] | None) -> Wiring:
+def rewired(site: Site, rules: Sequence[Definition] | None) -> HookFiles:
     """The site's wiring as these rules need it, not yet saved. With None, ours is taken out."""
-    found = read(site)
-    wanted = {} if rules is None else entries.hooks_table(rules, site.locator(), site.is_in_project)
+    found = HookFiles(site)
+    wanted = {} if rules is None else hooks_table(site, rules)
     for event, file in found.newer.items():
         _put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
     _put(found, wanted, site.folder)
@@ -117,7 +139,7 @@ def rewired(site: Site, rules: Sequence[Definition] | None) -> Wiring:
     return found
 
 
-def _put(file: SettingsFile, wanted: dict[str, Any], folder: str) -> None:
+def _put(file: SettingsFile, wanted: JsonObject, folder: str) -> None:
     before, hooks = file.data.get("hooks", {}), {}
     for event in {**before, **wanted}:
         groups = _merged(before.get(event, []), wanted.get(event, []), event, folder)
@@ -129,21 +151,20 @@ def _put(file: SettingsFile, wanted: dict[str, Any], folder: str) -> None:
         del file.data["hooks"]
 
 
-def _merged(groups: list[Any], ours: list[Any], event: str, folder: str) -> list[Any]:
+def _merged(groups: list[object], ours: list[object], event: str, folder: str) -> list[object]:
     merged = []
     for group in groups:
-        handlers = group.get("hooks") if isinstance(group, dict) else None
-        handlers = handlers if isinstance(handlers, list) else []
+        handlers = entries.handlers_of(group)
         others = [handler for handler in handlers if not command_line.is_ours(handler, event, folder)]
         if others or not handlers:
-            merged.append(group if others == handlers else {**group, "hooks": others})
+            merged.append(group if others == handlers else {**json.table(group), "hooks": others})
         else:
             merged += ours
             ours = []
     return merged + ours
 
 
-def _declare(found: Wiring, site: Site) -> None:
+def _declare(found: HookFiles, site: Site) -> None:
     """Make the manifest name the files of the newer events, after whatever else it names."""
     files = {layout.own_file(event): file for event, file in found.newer.items()}
     wanted = [name for name, file in files.items() if file.data]
@@ -162,7 +183,7 @@ def _declare(found: Wiring, site: Site) -> None:
         del found.manifest.data["hooks"]
 
 
-def _new_manifest(site: Site) -> dict[str, Any]:
+def _new_manifest(site: Site) -> JsonObject:
     if not site.scope:
         return manifest.starter(site.root)
     return {
@@ -171,19 +192,3 @@ def _new_manifest(site: Site) -> dict[str, Any]:
         "description": "Hooks that older versions of Claude Code do not know, from `hookkit sync`",
         "author": {"name": "hookkit"},
     }
-
-
-def require_loadable(file: SettingsFile) -> None:
-    fatal = [str(file.refusal(text)) for is_fatal, text in neighbours.faults(file.data) if is_fatal]
-    if fatal:
-        raise HookkitError("\n".join(fatal))
-
-
-def summary(site: Site, found: Wiring) -> list[str]:
-    """Each event that runs hookkit, with its tools."""
-    hooks = found.hooks()
-    return [
-        f"{event} ({matcher})" if matcher else event
-        for event in hooks
-        for matcher, _ in entries.our_handlers(hooks, event, site.folder)
-    ]

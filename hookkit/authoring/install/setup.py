@@ -1,0 +1,162 @@
+"""Puts the bundle, starter rules and wiring into a site, and takes the wiring out again."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+from hookkit.authoring import loading, location
+from hookkit.authoring.install import bundle
+from hookkit.authoring.schema import schema_text
+from hookkit.errors import HookkitError
+from hookkit.hosts import sites
+from hookkit.hosts.claude.wiring import manifest
+from hookkit.hosts.site import SCHEMA, Site
+from hookkit.system import disk, env, git, resources
+from hookkit.system.settings_file import SettingsFile
+
+_IN_A_NEW_FOLDER = {".git", ".gitignore", ".DS_Store", "LICENSE", "README.md"}
+
+
+def site_for(folder: str | None, scope: str | None) -> Site:
+    if folder and os.path.lexists(folder) and not os.path.isdir(folder):
+        raise HookkitError(f"{folder} is not a folder")
+    if scope:
+        return location.scope_site(scope, folder)
+    if folder is None and (own := location.own_site()):
+        return own
+    root = os.path.realpath(folder or ".")
+    if root in (os.path.realpath(env.home()), os.path.realpath(sites.USUAL.user_folder())):
+        raise HookkitError(f"{root} cannot be a plugin; name a new folder, or use `--scope user`")
+    return sites.USUAL(root)
+
+
+def install(site: Site, may_downgrade: bool) -> None:
+    # Whatever can be refused is refused before the first write.
+    data = bundle.running()
+    bundle.require_replaceable(site.bundle)
+    if not may_downgrade:
+        bundle.require_no_downgrade(site.bundle, data)
+    starter = _starter(site)
+    site.read()
+    described = None if site.scope else SettingsFile(site.manifest)
+
+    _install_bundle(site, data)
+    if described and not described.data:
+        described.data = manifest.starter(site.root)
+        _report(described.save(), site.manifest, f"the plugin is named {described.data['name']}")
+    _create(site.rules, starter)
+    _write_schema(site)
+    _create(site.skill, skill_text(site), "teaches Claude to write and test rules")
+    _tell_git(site)
+    file = site.rewired(loading.load(site.rules).rules)
+    _report(file.save(), file.path, ", ".join(file.summary()))
+    file.require_loadable()
+
+
+def _starter(site: Site) -> str:
+    """Only a new plugin gets a live rule. Anything else has users, who asked for none."""
+    text = resources.read("starter.toml")
+    is_new = not os.path.isdir(site.root) or set(os.listdir(site.root)) <= _IN_A_NEW_FOLDER
+    if site.scope or not is_new:
+        text = re.sub("(?m)^(?=[^#\n])", "# ", text)
+    return f"#:schema ./{SCHEMA}\n{text}"
+
+
+def _report(changed: bool, path: str, note: str = "") -> None:
+    if changed:
+        print(f"wrote {disk.shown(path)}" + (f": {note}" if note else ""))
+
+
+def _create(path: str, text: str, note: str = "") -> None:
+    _report(not os.path.lexists(path) and disk.save(path, text.encode()), path, note)
+
+
+def _install_bundle(site: Site, data: bytes) -> None:
+    old, new = bundle.version_of(disk.content(site.bundle) or b""), bundle.version_of(data)
+    if bundle.install(site.bundle, data):
+        _report(True, site.bundle, f"hookkit {new}" + (f", was {old}" if old not in ("", new) else ""))
+    else:
+        print(f"{disk.shown(site.bundle)} is already this hookkit, {new}.")
+
+
+def _write_schema(site: Site) -> None:
+    path = f"{os.path.dirname(site.rules)}/{SCHEMA}"
+    _report(disk.save(path, schema_text().encode()), path, "completion and help in editors")
+
+
+def _tell_git(site: Site) -> None:
+    home = os.path.dirname(site.bundle)
+    if site.scope == "local":
+        _keep_out_of_git(site)
+    else:
+        folder, name = (home, "/hookkit") if site.scope else (site.root, "hooks/hookkit")
+        path = folder + "/.gitattributes"
+        _report(disk.add_line(path, f"{name} binary"), path, "git must not convert the bundle's line endings")
+
+
+def _keep_out_of_git(site: Site) -> None:
+    """Folders ignore themselves. The settings file goes in the clone's private list, which is not shared."""
+    disk.add_line(os.path.dirname(site.bundle) + "/.gitignore", "*")
+    exclude = git.ask(site.root, "rev-parse", "--git-path", "info/exclude")
+    for path in (site.wiring, site.skill) if exclude else ():
+        if git.ask(site.root, "check-ignore", path) is None:
+            pattern = f"**/{site.settings_folder}/{os.path.relpath(path, site.root)}"
+            listed = os.path.join(site.root, exclude or "")
+            _report(disk.add_line(listed, pattern), listed, f"git ignores {disk.shown(path)}")
+
+
+def next_steps(site: Site) -> str:
+    executable = shlex.quote(disk.shown(site.bundle))
+    steps = [
+        (f"$EDITOR {shlex.quote(disk.shown(site.rules))}", "write your rules"),
+        (f"{executable} test", "run their examples"),
+        (f"{executable} sync", "wire what they need"),
+    ]
+    if not site.scope:
+        steps.append((f"claude --plugin-dir {shlex.quote(disk.shown(site.root))}", "try the plugin"))
+        steps.append((f"{executable} pack", "write its zip"))
+    width = max(len(command) for command, _ in steps)
+    return "\n".join(["", "Next:", *(f"  {command:<{width}}  # {why}" for command, why in steps)])
+
+
+def skill_text(site: Site) -> str:
+    executable, rules = (os.path.relpath(path, site.top) for path in (site.bundle, site.rules))
+    if site.scope in ("user", "local"):
+        executable = site.command()
+        rules = executable.removesuffix('hookkit"') + 'rules.toml"'
+    owner = f"the {site.scope} settings" if site.scope else "this plugin"
+    blanks = {"NAME": site.skill_name, "OWNER": owner, "HOOKKIT": executable, "RULES": rules}
+    return re.sub("@([A-Z]+)@", lambda blank: blanks[blank[1]], resources.read("authoring/install/skill.md"))
+
+
+def synchronize(site: Site) -> None:
+    file = site.rewired(loading.load(site.rules).rules)
+    changed = file.save()
+    events = ", ".join(file.summary()) or "no events"
+    print(f"{disk.shown(file.path)} {'now wires' if changed else 'already wires'} {events}")
+    file.require_loadable()
+    if changed:
+        print("Restart any running session, so that it has the new wiring.")
+
+
+def uninstall(site: Site) -> None:
+    file = site.rewired(None)
+    if not file.save():
+        print(f"{disk.shown(file.path)} does not run hookkit.")
+        return
+    print(f"took hookkit out of {disk.shown(file.path)}")
+    if disk.content(site.skill) == skill_text(site).encode():
+        _remove_skill(site)
+    # The bundle stays too: without it, a session that is still running would refuse its tool calls.
+    print(f"Your rules are still in {disk.shown(os.path.dirname(site.rules))}.")
+    print("Restart any running session: until then it may keep them.")
+
+
+def _remove_skill(site: Site) -> None:
+    os.unlink(site.skill)
+    print(f"removed {disk.shown(site.skill)}")
+    for folder in (os.path.dirname(site.skill), site.root + "/skills"):
+        if not os.path.islink(folder) and not os.listdir(folder):
+            os.rmdir(folder)

@@ -1,0 +1,114 @@
+"""The rules in force, and the other hooks beside them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from typing import TypedDict
+
+from hookkit.authoring.verdicts import label
+from hookkit.authoring.wording import brief, clipped
+from hookkit.compiler.reach import rules_by_event
+from hookkit.compiler.rules import Definition, Ruleset
+from hookkit.engine.decide import is_switched_off
+from hookkit.errors import HookkitError
+from hookkit.hosts import sites
+from hookkit.hosts.claude.events import EVENTS
+from hookkit.hosts.claude.request import ClaudeRequest
+from hookkit.hosts.site import Hook, Site
+from hookkit.system import env, json
+from hookkit.system.json import JsonObject
+from hookkit.system.terminal import one_line, paint
+from hookkit.words.actions import ACTIONS
+
+
+class ListedRule(TypedDict):
+    id: str
+    place: str
+    conditions: dict[str, object]
+    actions: list[str]
+
+
+class Listing(TypedDict):
+    file: str
+    events: dict[str, list[ListedRule]]
+    off: list[str]
+    other_hooks: list[Hook]
+
+
+def of(ruleset: Ruleset) -> Listing:
+    project = ClaudeRequest("", {}, ruleset.file).workspace.project
+    off = [rule for rule in ruleset.rules if is_switched_off(rule.id, env.get("HOOKKIT_OFF"))]
+    by_event = rules_by_event([rule for rule in ruleset.rules if rule not in off])
+    return {
+        "file": ruleset.file,
+        "events": {
+            event: [_entry(rule) for rule, _ in by_event[event]] for event in EVENTS if event in by_event
+        },
+        "off": [rule.id for rule in (*ruleset.switched_off, *off)],
+        "other_hooks": list(_other_hooks(project, sites.of_rules(ruleset.file))),
+    }
+
+
+def _entry(rule: Definition) -> ListedRule:
+    return {
+        "id": rule.id,
+        "place": str(rule.location),
+        "conditions": {label(clause): clause.value for clause in rule.clauses},
+        "actions": list(_actions(rule.table)),
+    }
+
+
+def _actions(table: JsonObject) -> Iterator[str]:
+    """As they are written, so that `failed.deny` does not pass for `deny`."""
+    for key, value in table.items():
+        if key in ACTIONS:
+            yield key
+        elif key in ("passed", "failed", "exhausted"):
+            yield from (f"{key}.{action}" for action in _actions(value))
+
+
+def _other_hooks(project: str, own: Site | None) -> Iterator[Hook]:
+    """Every hook in the settings files, but those that run these very rules."""
+    for site in sites.all_scopes(project):
+        is_own = own is not None and own.shares_wiring(site)
+        try:
+            yield from (hook for hook in site.hooks() if not (is_own and site.is_ours(hook)))
+        except (HookkitError, OSError) as error:
+            print(f"hookkit: {error}", file=sys.stderr)
+
+
+def lines(listing: Listing) -> Iterator[str]:
+    events = listing["events"]
+    yield f"Rules in {listing['file']}" + ("" if events else ": none")
+    shown: set[str] = set()
+    for event, rules in events.items():
+        yield "\n" + paint(event, "bold", sys.stdout)
+        yield from _table([rule for rule in rules if repr(rule) not in shown])
+        if again := [rule["id"] or rule["place"] for rule in rules if repr(rule) in shown]:
+            yield f"  as above: {', '.join(again)}"
+        shown.update(map(repr, rules))
+    if listing["off"]:
+        yield f"\nSwitched off: {', '.join(listing['off'])}"
+    heading = paint("Other hooks in settings files", "bold", sys.stdout)
+    yield f"\n{heading}" + ("" if listing["other_hooks"] else ": none")
+    yield from map(_hook_line, listing["other_hooks"])
+
+
+def _table(rules: list[ListedRule]) -> Iterator[str]:
+    """A row for each rule, with its conditions below it."""
+    id_width = max((len(rule["id"]) for rule in rules), default=0)
+    place_width = max((len(rule["place"]) for rule in rules), default=0)
+    for rule in rules:
+        place = paint(rule["place"].ljust(place_width), "dim", sys.stdout)
+        yield f"  {rule['id']:<{id_width}}  {place}  {', '.join(rule['actions'])}"
+        yield from (f"      {name} = {brief(test, 70)}" for name, test in rule["conditions"].items())
+
+
+def _hook_line(found: Hook) -> str:
+    hook = json.table(found["hook"])
+    what = hook.get("command") or hook.get("url") or hook.get("prompt") or hook.get("type", "")
+    if (site := sites.USUAL("", found["scope"])).is_ours(found):
+        what = f"{site.folder}/hookkit {found['event']}"
+    event = f"{found['event']}({found['matcher']})" if found["matcher"] else found["event"]
+    return f"  {found['scope']:<7}  {clipped(one_line(f'{event} {what}'), 200)}"
