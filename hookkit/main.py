@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posix
 import sys
 
 from hookkit.cli import commands
@@ -11,13 +10,11 @@ from hookkit.serve import dispatch
 _LINK_NAMES = {"claude-auto": "auto", "claude-transcript": "transcript"}
 
 
-def main(cache: str | None) -> None:
-    """Run and exit. `cache` is this build's private folder, if it has one."""
+def main(cache: str | None) -> int:
+    """Returns the exit status. `cache` is this build's private folder, if it has one."""
     arguments = sys.argv[1:]
     if command := _LINK_NAMES.get(sys.argv[0].rpartition("/")[2]):
         arguments.insert(0, command)
     if arguments and arguments[0][:1].isupper():
-        status = dispatch.dispatch(arguments[0], arguments[1:], cache)
-    else:
-        status = commands.run(arguments)
-    posix._exit(status)  # Tearing the interpreter down would cost a tenth of a call.
+        return dispatch.dispatch(arguments[0], arguments[1:], cache)
+    return commands.run(arguments)

@@ -10,7 +10,7 @@ import time
 import zipfile
 
 from hookkit.boot import bytecode, loader, private_parts, standard
-from hookkit.system import files
+from hookkit.system import files, locks, trees
 
 _BUILDS_KEPT = 8
 _PATIENCE = 10.0
@@ -49,23 +49,19 @@ def start() -> None:
 def _fill(cache: str, bundle: str, failing: tuple[str, ...]) -> loader.Image:
     files.make_folders(cache)
     for folder in (os.path.dirname(cache), cache):
-        if os.stat(folder).st_uid != os.geteuid():
-            raise PermissionError(f"{folder} belongs to another user")
+        files.require_own(folder)
         os.chmod(folder, 0o700)
-    lock = files.create(cache + "/lock", os.O_WRONLY)
-    try:
-        _wait_for(lock)
+    # Of many first runs at once, one compiles. The rest wait, though not for one that is stuck.
+    with locks.Lock(cache + "/lock", _PATIENCE):
         image = _existing(cache, bundle)
         if not image or (image.python, image.failing) != (_PYTHON, failing):
             _prune(os.path.dirname(cache))
             files.replace(cache + "/python", b"")  # On a full disk, fail before the slow part.
-            _remove(cache + "/plans")  # They hold regexes as the last Python compiled them.
+            trees.remove(cache + "/plans")  # They hold regexes as the last Python compiled them.
             files.replace(cache + "/image", _build_image(_InMemory(bundle, failing)))
             image = loader.Image(cache + "/image", bundle)
         _remember_interpreter(cache + "/python")
         return image
-    finally:
-        os.close(lock)
 
 
 def _existing(cache: str, bundle: str) -> loader.Image | None:
@@ -73,18 +69,6 @@ def _existing(cache: str, bundle: str) -> loader.Image | None:
         return loader.Image(cache + "/image", bundle)
     except (OSError, EOFError):
         return None
-
-
-def _wait_for(lock: int) -> None:
-    """Of many first runs at once, one compiles. The rest wait, though not for one that is stuck."""
-    deadline = time.monotonic() + _PATIENCE
-    while True:
-        try:
-            return os.lockf(lock, os.F_TLOCK, 0)
-        except (BlockingIOError, PermissionError):
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(0.02)
 
 
 def _build_image(source: _InMemory) -> bytes:
@@ -106,10 +90,4 @@ def _remember_interpreter(record: str) -> None:
 
 def _prune(root: str) -> None:
     for _, build in files.by_age(root)[_BUILDS_KEPT:]:
-        _remove(build)
-
-
-def _remove(folder: str) -> None:
-    import shutil
-
-    shutil.rmtree(folder, ignore_errors=True)
+        trees.remove(build)

@@ -168,7 +168,7 @@ def run(cached: bool) -> None:
         posix.unsetenv("LC_CTYPE")
     from hookkit.main import main
 
-    main(cache if cached else None)
+    posix._exit(main(cache if cached else None))  # Tearing the interpreter down would cost a tenth of a call.
 
 
 if __name__ == "__main__":

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import _imp
 import importlib
 import marshal
 import re
+import signal
 import sys
 from collections.abc import Callable
 
@@ -39,8 +41,6 @@ def _passes(test: Callable[[], bool]) -> bool:
 
 
 def _checksum() -> bool:
-    import _imp
-
     data = bytes(range(256)) * 20
     inputs = [(1, data), (2, data), (1, b"x" + data[1:]), (1, data[:-1] + b"x"), (1, data[:-1]), (1, b"")]
     sums = [_imp.source_hash(*given) for given in inputs * 2]
@@ -118,8 +118,6 @@ def _findings(pattern: re.Pattern[str], text: str) -> object:
 
 
 def _signals() -> bool:
-    import signal
-
     native = __import__("_signal")
     names = ("SIGALRM", "SIGTERM", "SIGINT", "SIGHUP", "SIGPIPE", "SIGXFSZ", "ITIMER_REAL")
     before = native.signal(signal.SIGALRM, print)

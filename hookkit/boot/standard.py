@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 import sys
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import Any
 
-from hookkit.boot import loader
-from hookkit.system import files, regex
 from hookkit.system import json as fast_json
+from hookkit.system import regex
 
 
 def use(failing: tuple[str, ...]) -> None:
@@ -28,8 +28,7 @@ def _checksum() -> None:
     def source_hash(key: int, data: bytes) -> bytes:
         return hashlib.sha256(b"%d:" % key + data).digest()[:8]
 
-    for module in (files, loader):
-        _replace(module, _imp=SimpleNamespace(source_hash=source_hash))
+    vars(sys.modules["_imp"])["source_hash"] = source_hash
 
 
 def _json_accelerator() -> None:
@@ -57,13 +56,9 @@ def _json() -> None:
 
 def _regex() -> None:
     def thaw(frozen: regex.Frozen) -> Any:
-        import re
-
         return re.compile(*frozen[:2])
 
     def freeze(source: str, ignore_case: bool) -> tuple[regex.Frozen, tuple[str, ...]]:
-        import re
-
         pattern = re.compile(source, re.IGNORECASE if ignore_case else 0)
         return (source, int(pattern.flags), [], pattern.groups, dict(pattern.groupindex), ()), ()
 

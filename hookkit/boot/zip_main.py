@@ -16,7 +16,7 @@ def proceed():  # type: ignore[no-untyped-def]
     standard.use(private_parts.failing())
     from hookkit.main import main
 
-    main(None)
+    os._exit(main(None))
 
 
 if __name__ == "__main__":

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import argparse
 import contextlib
-import signal
 import sys
 import time
-from collections.abc import Iterator
 from typing import NoReturn
 
 from hookkit.apps.auto import panes, prompt, report
@@ -22,6 +20,7 @@ from hookkit.cli.options import parser_for
 from hookkit.compiler import durations
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts.claude.terminal import STARTUP_DIALOGS
+from hookkit.system import signals
 
 _EPILOG = """Other options go to `claude`. The prompt is the last argument, stdin, or both.
 
@@ -66,7 +65,7 @@ def _perform(
             log = report.Log(options.log) if options.log else None
             rules_files = [find_rules(path) for path in options.rules]
             text = prompt.read(arguments)
-            with Job(afterwards.enter_context(_signals_noted()), notices) as job:
+            with Job(afterwards.enter_context(signals.noted()), notices) as job:
                 job.prepare(arguments, text, rules_files)
                 ending, record = job.run(options.private, options.timeout, options.accept)
         except (HookkitError, OSError) as error:
@@ -91,22 +90,6 @@ def _conclude(ending: Ending) -> int:
         with contextlib.suppress(OSError):  # After a hang-up there is no terminal.
             print(f"hookkit: {printable(ending.cause)}", file=sys.stderr, flush=True)
     return ending.status
-
-
-@contextlib.contextmanager
-def _signals_noted() -> Iterator[list[int]]:
-    """Note signals instead of dying of them. Those that the caller ignores, as nohup does, stay ignored."""
-    noted: list[int] = []
-    before = {
-        number: signal.signal(number, lambda arrived, _: noted.append(arrived))
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-        if signal.getsignal(number) != signal.SIG_IGN
-    }
-    try:
-        yield noted
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -9,6 +9,7 @@ from hookkit.authoring.install import bundle
 from hookkit.compiler import suggest
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import events
+from hookkit.system import files
 
 # Each is a module here with `main(argv) -> int`, imported only when it is called.
 COMMANDS = {
@@ -34,7 +35,7 @@ _MODULES = {"import": "import_rules", "list": "list_rules"}
 def run(arguments: list[str]) -> int:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # The caller has closed it.
-            setattr(sys, name, open("/dev/null", "w"))  # noqa: SIM115
+            setattr(sys, name, open(files.NOWHERE, "w"))  # noqa: SIM115
     try:
         try:
             return _run(arguments)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posix
 import time
 
 from hookkit.effects import plugin_copy
@@ -12,7 +11,7 @@ from hookkit.model.context import Context
 from hookkit.model.host import Host
 from hookkit.model.jobs import BackgroundRun, Firing, Launch
 from hookkit.model.outcome import Outcome
-from hookkit.system import env, files, paths, store
+from hookkit.system import files, locks, process, programs, store, trees
 from hookkit.words import running
 
 _QUEUE_LIMIT = 200
@@ -27,16 +26,16 @@ class Queued:
         _require_startable(self.run["argv"][0], context.request.workspace.project)
         self.copy = plugin_copy.PluginCopy(context, host) if self.run["uses_plugin"] else None
         files.make_folders(self.queue)
-        if len(self._places()) > _QUEUE_LIMIT and sum(map(_is_taken, self._places())) > _QUEUE_LIMIT:
+        if len(self._places()) > _QUEUE_LIMIT and sum(map(locks.is_held, self._places())) > _QUEUE_LIMIT:
             raise HookkitError(f"{_QUEUE_LIMIT} earlier runs are still waiting")
 
     def perform(self, outcome: Outcome) -> None:
-        place = f"{self.queue}/{self.asked:020}-{posix.getpid()}"
-        held = [files.lock(place)]
+        place = f"{self.queue}/{self.asked:020}-{process.own_id()}"
+        held = [locks.Lock(place)]
         try:
             self._wait_for_earlier(place)
             # Two that came together may have missed each other.
-            held.append(files.lock(self.queue + ".lock"))
+            held.append(locks.Lock(self.queue + ".lock"))
             firing = Firing(self.view)
             firing.actions.append("(background run ended)")
             outcome.firings.append(firing)
@@ -47,17 +46,16 @@ class Queued:
             )
         finally:
             _clear(place)
-            for descriptor in held:
-                posix.close(descriptor)
+            for lock in held:
+                lock.release()
 
     def _places(self) -> list[str]:
-        return [f"{self.queue}/{name}" for name in posix.listdir(self.queue) if "." not in name]
+        return [f"{self.queue}/{name}" for name in files.names(self.queue) if "." not in name]
 
     def _wait_for_earlier(self, place: str) -> None:
         for earlier in sorted((other for other in self._places() if other < place), reverse=True):
-            descriptor = files.lock(earlier)
-            _clear(earlier)  # In case its owner was killed.
-            posix.close(descriptor)
+            with locks.Lock(earlier):
+                _clear(earlier)  # In case its owner was killed.
 
     def _runnable(self, folder: str) -> list[Launch]:
         if self.copy and self.copy.is_needed():
@@ -68,28 +66,11 @@ class Queued:
 
 def _require_startable(program: object, project: str) -> None:
     """Find out now, while the person can still be told."""
-    if isinstance(program, str) and not program.startswith("~/"):
-        folders = ["."] if "/" in program else (env.get("PATH") or "/bin:/usr/bin").split(":")
-        places = (paths.join(paths.join(project, folder), program) for folder in folders)
-        if not any(posix.access(place, posix.X_OK) for place in places):
-            raise HookkitError(f"`{program}` could not start: it is missing or not executable")
-
-
-def _is_taken(place: str) -> bool:
-    """False if its owner is gone, as all are after a restart of the machine."""
-    descriptor = files.create(place, posix.O_WRONLY)
-    try:
-        posix.lockf(descriptor, posix.F_TEST, 0)
-    except OSError:
-        return True
-    finally:
-        posix.close(descriptor)
-    return False
+    if isinstance(program, str) and not program.startswith("~/") and not programs.find(program, project):
+        raise HookkitError(f"`{program}` could not start: it is missing or not executable")
 
 
 def _clear(place: str) -> None:
     if files.exists(place + ".copy"):
-        import shutil
-
-        shutil.rmtree(place + ".copy", ignore_errors=True)
+        trees.remove(place + ".copy")
     files.remove(place)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import posix
 import time
 
 from hookkit.model.context import Context
 from hookkit.model.jobs import Job
-from hookkit.system import files, json, paths, store
+from hookkit.system import files, json, locks, paths, store
 
 VERSION = 1
 _SIZE_LIMIT = 1 << 20
@@ -44,12 +43,10 @@ def note_later(context: Context, job: Job, cancelled: bool = False) -> None:
 
 
 def _rotate(path: str) -> None:
-    lock = files.lock(path + ".lock")
-    try:
-        if posix.stat(path).st_size > _SIZE_LIMIT:  # Unless a parallel call has just done it.
-            posix.rename(path, path + ".1")
-    finally:
-        posix.close(lock)
+    with locks.Lock(path + ".lock"):
+        found = files.stat(path)
+        if found and found.st_size > _SIZE_LIMIT:  # Unless a parallel call has just done it.
+            files.rename(path, path + ".1")
 
 
 def record(context: Context) -> str | None:

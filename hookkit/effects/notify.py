@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Optional
 
 from hookkit.errors import HookkitError
-from hookkit.system import tmux
+from hookkit.system import tmux, tty
 from hookkit.system.terminal import one_line, without_controls
 
 Terminal = Callable[[], Optional[str]]  # Finds the path of the session's terminal.
@@ -92,16 +92,8 @@ def _in_terminal(text: str, title: str, terminal: Terminal) -> bool:
 
 
 def _ring(terminal: Terminal) -> bool:
-    """A bell alone: anything longer could land inside an escape sequence that the host is writing."""
-    if not (path := terminal()):
-        return False
-    try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-        with open(descriptor, "wb", buffering=0) as stream:
-            stream.write(b"\a")
-    except OSError:
-        return False
-    return True
+    path = terminal()
+    return path is not None and tty.ring(path)
 
 
 def _succeeds(command: list[str], **variables: str) -> bool:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import posix
-
 from hookkit.effects import checks
 from hookkit.errors import HookkitError, describe
 from hookkit.model.host import Host
 from hookkit.model.jobs import Keystroke
 from hookkit.model.outcome import Outcome
-from hookkit.system import env, files, json
+from hookkit.system import env, files, json, process
 
 VARIABLE = "HOOKKIT_AUTO_EVENTS"  # Names a private file, which goes when the job does.
 
@@ -45,7 +43,7 @@ def _unmet(outcome: Outcome) -> list[str]:
 def report(steps: list[Keystroke], host: Host, stage: str, error: str = "") -> None:
     """How an `exit` is getting on: due, then typed, dropped or stuck. Other steps are not reported."""
     if reasons := [reason for kind, reason in steps if kind == "exit"]:
-        _send(host, stage, by=posix.getpid(), reasons=reasons, error=error)
+        _send(host, stage, by=process.own_id(), reasons=reasons, error=error)
 
 
 def _send(host: Host, event: str, **facts: object) -> None:

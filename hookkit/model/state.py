@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import posix
 from collections.abc import Callable
 from typing import Literal
 
 from hookkit.errors import HookkitError
-from hookkit.system import files, json, paths, store
+from hookkit.system import files, json, locks, paths, store
 
 TableName = Literal[
     "values", "counts", "turns", "stops", "pending", "notices", "told", "exit", "fork", "objections"
@@ -38,7 +37,7 @@ class State:
         self.id = session_id
         self._data: json.JsonObject | None = None if session_id else {}
         self._ancestors = ancestors
-        self._lock: int | None = None
+        self._lock: locks.Lock | None = None
         self._changed = False
         self.has_saved = False
 
@@ -89,7 +88,7 @@ class State:
         if isinstance(version, int) and version > VERSION:
             raise HookkitError("the session's state was written by a newer hookkit")
         if version != VERSION or not all(isinstance(table, dict) for table in data.values()):
-            posix.rename(self.path, self.path + ".damaged")
+            files.rename(self.path, self.path + ".damaged")
             return {"notices": {f"hookkit: the session's state was damaged; it is in {self.path}.damaged": 1}}
         tables: json.JsonObject = data
         return tables
@@ -108,7 +107,7 @@ class State:
             self.save()
         finally:
             if self._lock is not None:
-                posix.close(self._lock)
+                self._lock.release()
                 self._lock = self._data = None
 
     def _inherit(self, found: list[str] | None) -> None:
@@ -122,21 +121,11 @@ class State:
                     self.put(table, name, self.table(table).get(name, value))
 
     def _acquire(self) -> bool:
-        """Returns whether this is the first call to hold the lock, which leaves a byte in it."""
-        while self._lock is None:
-            path = self.path.removesuffix("json") + "lock"
-            is_new = not files.exists(path)
-            lock = files.create(path, posix.O_WRONLY)
-            if is_new:
-                store.prune(paths.parent(path), _DAYS_KEPT)
-            posix.lockf(lock, posix.F_LOCK, 0)
-            if posix.fstat(lock).st_nlink:
-                posix.utime(lock)  # A session that is in use is not old, even if it only reads.
-                if not is_new and self.exists():
-                    posix.utime(self.path)
-                self._lock = lock
-            else:
-                posix.close(lock)  # Pruned while we waited.
-        if is_first := not posix.fstat(self._lock).st_size:
-            posix.ftruncate(self._lock, 1)
+        """Returns whether this is the first call to hold the lock."""
+        path = self.path.removesuffix("json") + "lock"
+        self._lock = self._lock or locks.Lock(path)
+        if is_first := self._lock.mark():
+            store.prune(paths.parent(path), _DAYS_KEPT)
+        elif self.exists():
+            files.touch(self.path)  # A session that is in use is not old, even if it only reads.
         return is_first

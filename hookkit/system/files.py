@@ -8,6 +8,13 @@ import sys
 
 from hookkit.system import paths
 
+NOWHERE = "/dev/null"
+# O_NONBLOCK: a named pipe in a file's place must not hang the call.
+APPENDING = posix.O_APPEND | posix.O_NONBLOCK
+
+entries, names, touch, rename = posix.scandir, posix.listdir, posix.utime, posix.rename
+is_terminal, read_at = posix.isatty, posix.pread
+
 
 def digest(data: bytes) -> str:
     """A quick 64-bit fingerprint for caches. It differs between Python versions: never store it."""
@@ -22,9 +29,9 @@ def encoded(text: str) -> bytes:
         return text.encode("utf-8", "replace")
 
 
-def stat(path: str) -> posix.stat_result | None:
+def stat(path: str, follow_links: bool = True) -> posix.stat_result | None:
     try:
-        return posix.stat(path)
+        return posix.stat(path, follow_symlinks=follow_links)
     except (OSError, ValueError):
         return None
 
@@ -38,16 +45,18 @@ def is_folder(path: str) -> bool:
     return found is not None and found.st_mode & 0o170000 == 0o040000
 
 
-def is_terminal(descriptor: int) -> bool:
-    return posix.isatty(descriptor)
+def require_own(folder: str, follow_links: bool = True) -> None:
+    if posix.stat(folder, follow_symlinks=follow_links).st_uid != posix.geteuid():
+        raise PermissionError(f"{folder} belongs to another user")
 
 
-def names(folder: str) -> list[str]:
-    return posix.listdir(folder)
+def identity(descriptor: int) -> int:
+    """Differs once another file has taken this one's place."""
+    return posix.fstat(descriptor).st_ino
 
 
-def touch(path: str) -> None:
-    posix.utime(path)
+def open_to_read(path: str, *_: object) -> int:
+    return posix.open(path, posix.O_RDONLY | posix.O_NONBLOCK)
 
 
 def drain(descriptor: int, most: int = 1 << 31) -> None:
@@ -66,8 +75,7 @@ def read_all(descriptor: int, most: int) -> bytes:
 
 
 def read(path: str, most: int = 1 << 30) -> bytes:
-    # O_NONBLOCK: a named pipe in a file's place must not hang the call.
-    descriptor = posix.open(path, posix.O_RDONLY | posix.O_NONBLOCK)
+    descriptor = open_to_read(path)
     try:
         return read_all(descriptor, most)
     finally:
@@ -94,30 +102,20 @@ def make_folders(folder: str, mode: int = 0o700) -> None:
             make_folders(folder, mode)
 
 
-def create(path: str, flags: int, mode: int = 0o600) -> int:
-    """Open `path`, making it and its folders if need be. Private unless `mode` says otherwise."""
+def create(path: str, flags: int = 0, mode: int = 0o600) -> int:
+    """Open `path` to write, making it and its folders if need be. Private unless `mode` says otherwise."""
+    flags |= posix.O_WRONLY | posix.O_CREAT
     try:
-        return posix.open(path, flags | posix.O_CREAT, mode)
+        return posix.open(path, flags, mode)
     except FileNotFoundError:
         make_folders(paths.parent(path), mode | (mode & 0o444) >> 2)
-        return posix.open(path, flags | posix.O_CREAT, mode)
-
-
-def lock(path: str) -> int:
-    """Wait for the lock on `path`. Closing the descriptor releases it."""
-    descriptor = create(path, posix.O_WRONLY)
-    try:
-        posix.lockf(descriptor, posix.F_LOCK, 0)
-    except BaseException:
-        posix.close(descriptor)
-        raise
-    return descriptor
+        return posix.open(path, flags, mode)
 
 
 def replace(path: str, data: bytes, mode: int = 0o600) -> None:
     """Write by rename, so that a reader sees the old content or the new and never a part."""
     draft = f"{path}.{posix.getpid()}.tmp"
-    descriptor = create(draft, posix.O_WRONLY | posix.O_TRUNC, mode)
+    descriptor = create(draft, posix.O_TRUNC, mode)
     try:
         write_all(descriptor, data)
         posix.rename(draft, path)
@@ -130,7 +128,7 @@ def replace(path: str, data: bytes, mode: int = 0o600) -> None:
 
 def append(path: str, data: bytes) -> int:
     """Add `data` in one write, so that parallel callers do not interleave. Returns the new size."""
-    descriptor = create(path, posix.O_WRONLY | posix.O_APPEND | posix.O_NONBLOCK)
+    descriptor = create(path, APPENDING)
     try:
         write_all(descriptor, data)
         return posix.fstat(descriptor).st_size

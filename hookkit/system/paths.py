@@ -6,6 +6,8 @@ import posix
 
 _MOST_LINKS = 40
 
+read_link = posix.readlink
+
 
 def name(path: str) -> str:
     return path.rstrip("/").rpartition("/")[2]
@@ -51,7 +53,7 @@ def resolve(path: str) -> str:
                 continue
             missing_from = None
             try:
-                target = posix.readlink("/" + "/".join(parts))
+                target = read_link("/" + "/".join(parts))
             except (OSError, ValueError) as error:
                 if getattr(error, "errno", None) != 22:  # EINVAL: it exists and is no link.
                     missing_from = len(parts)

@@ -24,6 +24,11 @@ def end_tree(leader: int, pipe: int | None = None, grace: float = _GRACE) -> Non
     _signal(leader, family, signal.SIGKILL)
 
 
+def remind_of_children(pid: int) -> None:
+    with contextlib.suppress(OSError):
+        os.kill(pid, signal.SIGCHLD)
+
+
 def _holders(pipe: int | None) -> Iterator[int]:
     for descriptor in glob.iglob("/proc/[0-9]*/fd/*") if pipe else ():
         with contextlib.suppress(OSError):
@@ -46,6 +51,11 @@ def family_of(known: set[int], group: int) -> set[int]:
     return found
 
 
+def ps(*options: str) -> str:
+    program = "/bin/ps" if os.path.exists("/bin/ps") else "ps"
+    return subprocess.run([program, *options], capture_output=True).stdout.decode("utf-8", "replace")
+
+
 def _running() -> list[tuple[int, int, int]]:
     """Each process with its parent and its group."""
     rows = []
@@ -54,6 +64,6 @@ def _running() -> list[tuple[int, int, int]]:
             with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb") as stat:
                 rows.append([pid.encode(), *stat.read().rpartition(b")")[2].split()[:3]])
     else:
-        listing = ["/bin/ps", "-A", "-o", "pid=", "-o", "stat=", "-o", "ppid=", "-o", "pgid="]
-        rows = [line.split() for line in subprocess.run(listing, capture_output=True).stdout.splitlines()]
+        listing = ps("-A", "-o", "pid=", "-o", "stat=", "-o", "ppid=", "-o", "pgid=")
+        rows = [line.split() for line in listing.encode().splitlines()]
     return [(int(row[0]), int(row[2]), int(row[3])) for row in rows if len(row) == 4 and row[1][:1] != b"Z"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posix
+import time
 
 from hookkit.system import env, files
 
@@ -12,11 +13,20 @@ _PLAIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")
 
 def root() -> str:
     """`$XDG_STATE_HOME/hookkit`, or a temporary folder if that cannot be written. Raises OSError."""
-    base = env.get("XDG_STATE_HOME") or ""
     try:
-        return _own((base if base.startswith("/") else env.home() + "/.local/state") + "/hookkit")
+        return _own(_users("XDG_STATE_HOME", ".local/state"))
     except OSError:
         return _own(f"{env.get('TMPDIR') or '/tmp'}/hookkit-{posix.geteuid()}")
+
+
+def cache_root() -> str:
+    """As the launcher chooses it."""
+    return _users("XDG_CACHE_HOME", ".cache")
+
+
+def _users(variable: str, usual: str) -> str:
+    base = env.get(variable) or ""
+    return (base if base.startswith("/") else f"{env.home()}/{usual}") + "/hookkit"
 
 
 def _own(folder: str) -> str:
@@ -24,8 +34,7 @@ def _own(folder: str) -> str:
         files.make_folders(folder)
         if not posix.access(folder, posix.W_OK):
             raise PermissionError(f"cannot write to {folder}")
-    if posix.lstat(folder).st_uid != posix.geteuid():
-        raise PermissionError(f"{folder} belongs to another user")
+    files.require_own(folder, follow_links=False)
     return folder
 
 
@@ -45,8 +54,6 @@ def file_name(text: str) -> str:
 
 def prune(folder: str, days: float) -> None:
     """Remove the files in `folder` that have not changed for `days`."""
-    import time
-
     oldest = time.time() - days * 86400
     for changed, path in files.by_age(folder):
         if changed < oldest:

@@ -6,11 +6,9 @@ import contextlib
 import os
 import re
 import shutil
-import signal
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterator
 
 from hookkit.apps.auto import panes, plugin, prompt
 from hookkit.apps.auto.arguments import Arguments
@@ -23,7 +21,7 @@ from hookkit.apps.auto.stalls import Stalls, quoted
 from hookkit.effects import supervisor
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts.claude import preflight
-from hookkit.system import files
+from hookkit.system import detach, files, signals
 
 _POLL = 0.04
 _POLLS_PER_CHECK = 5
@@ -32,11 +30,11 @@ _LONGEST_TEMP = 60  # A socket's path must fit in about 100 bytes.
 
 
 class Job:
-    """A context manager, which owns a private folder. `signals` gains the number of each that arrives."""
+    """A context manager, which owns a private folder. `arrived` gains the number of each signal."""
 
-    def __init__(self, signals: list[int], notices: Notices) -> None:
+    def __init__(self, arrived: list[int], notices: Notices) -> None:
         self._notices = notices
-        self._signals = signals
+        self._signals = arrived
         _program("tmux")
         self._claude = _program("claude")
         temp = os.path.abspath(tempfile.gettempdir())
@@ -87,7 +85,7 @@ class Job:
         with contextlib.ExitStack() as afterwards:
             try:
                 place.start(self._launch)
-                afterwards.enter_context(_if_killed(place.close, self.__exit__))
+                afterwards.callback(detach.after_exit(lambda: self._clear_away(place)))
                 stalls = Stalls(place, self._progress, began, accepted, self._debug_file)
                 ending = self._watch(place, stalls, timeout)
             finally:
@@ -102,6 +100,10 @@ class Job:
             ending = Ending(ending.status, f"{ending.cause}; the last request had failed: {record.api_error}")
         return ending or self._verdict(place, record), record
 
+    def _clear_away(self, place: panes.Place) -> None:
+        place.close()
+        self.__exit__()
+
     def _watch(self, place: panes.Place, stalls: Stalls, timeout: float | None) -> Ending | None:
         """None if the session has ended, or its hooks have said how it ends."""
         started, polls, turns = time.monotonic(), 0, 0
@@ -109,9 +111,7 @@ class Job:
             time.sleep(_POLL)
             place.poll()
             if self._signals:
-                return Ending(
-                    SIGNALLED + self._signals[0], f"ended by {signal.Signals(self._signals[0]).name}"
-                )
+                return Ending(SIGNALLED + self._signals[0], f"ended by {signals.name(self._signals[0])}")
             try:
                 self._progress.update()
             except OSError as error:
@@ -157,25 +157,3 @@ def _program(name: str) -> str:
     if found := shutil.which(name):
         return os.path.abspath(found)
     raise HookkitError(f"`{name}` is not on PATH; install it, or add its folder (cron's PATH is short)")
-
-
-@contextlib.contextmanager
-def _if_killed(*clean_ups: Callable[[], None]) -> Iterator[None]:
-    """Keep a second process waiting, which cleans up if this one dies without a chance to."""
-    watched, held = os.pipe()
-    if not (guard := os.fork()):
-        try:
-            os.setsid()
-            os.close(held)
-            for descriptor in (0, 1, 2):
-                os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-            os.read(watched, 1)
-            for clean_up in clean_ups:
-                clean_up()
-        finally:
-            os._exit(0)
-    try:
-        yield
-    finally:
-        os.kill(guard, signal.SIGKILL)
-        os.waitpid(guard, 0)

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import marshal
 import os
 import shlex
-import signal
 import subprocess
 import sys
-import termios
 import time
 from typing import NamedTuple
 
 from hookkit.errors import HookkitError
-from hookkit.system import files, processes, store, tmux
+from hookkit.system import files, process, processes, shared_locks, tmux, tty
 
 _GRACE = 3.0  # For the host to write its transcript and run its SessionEnd hooks.
 _REMINDER = 0.2
@@ -72,43 +69,32 @@ class Place:
 
 
 class CallersPane(Place):
-    def __init__(self, pane: tmux.Pane, terminal: int, lock: int) -> None:
+    def __init__(self, pane: tmux.Pane, terminal: tty.Terminal, lock: int) -> None:
         self.pane = pane
         self._terminal = terminal
         self._lock = lock
-        self._modes = termios.tcgetattr(terminal)
 
     def start(self, launch: Launch) -> None:
-        os.write(self._terminal, _CLEAR)  # Old output must not be taken for the host's.
+        os.write(self._terminal.descriptor, _CLEAR)  # Old output must not be taken for the host's.
         with open(launch.stdin, "rb") as stdin, open(launch.stderr, "wb") as stderr:
             self._host = subprocess.Popen(
-                launch.argv, env=launch.env, stdin=stdin, stdout=self._terminal, stderr=stderr
+                launch.argv, env=launch.env, stdin=stdin, stdout=self._terminal.descriptor, stderr=stderr
             )
         self.pid = self._host.pid
 
     def poll(self) -> None:
         self.status = self._host.poll()
-        with contextlib.suppress(OSError, termios.error, HookkitError):
-            if self.status:
+        if self.status:
+            with contextlib.suppress(HookkitError):
                 self.last_screen = self.pane.capture()[0]
-            self._keep_ctrl_c()
-
-    def _keep_ctrl_c(self) -> None:
-        """The host would take it as a key that stops one turn, and leave the job waiting."""
-        modes = termios.tcgetattr(self._terminal)
-        if not modes[3] & termios.ISIG and _is_in_front(self._terminal):
-            modes[3] |= termios.ISIG
-            for key in (termios.VQUIT, termios.VSUSP):
-                modes[6][key] = os.fpathconf(self._terminal, "PC_VDISABLE")
-            termios.tcsetattr(self._terminal, termios.TCSANOW, modes)
+        self._terminal.keep_ctrl_c()  # As a key, it would stop one turn and leave the job waiting.
 
     def close(self) -> None:
         super().close()
-        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
-        with contextlib.suppress(OSError, termios.error, HookkitError):  # The pane may be gone.
-            termios.tcsetattr(self._terminal, termios.TCSANOW, self._modes)
+        self._terminal.restore()
+        with contextlib.suppress(OSError, HookkitError):  # The pane may be gone.
             leave = _MAIN_SCREEN if self.pane.value("alternate_on") == "1" else b""
-            os.write(self._terminal, leave + _PLAIN_MODES)
+            os.write(self._terminal.descriptor, leave + _PLAIN_MODES)
         os.close(self._lock)
 
 
@@ -134,16 +120,12 @@ class PrivateServer(Place):
             pane.show_if_watched(notice)
 
     def poll(self) -> None:
-        try:
-            os.kill(self.pid, 0)
-        except OSError:
+        if not process.exists(self.pid):
             self._collect()
-            return
-        if time.monotonic() > self._reminded + _REMINDER:
+        elif time.monotonic() > self._reminded + _REMINDER:
             # tmux 3.3 can miss the signal that a child has ended, and then leaves it a zombie.
             self._reminded = time.monotonic()
-            with contextlib.suppress(OSError):
-                os.kill(self._server_pid, signal.SIGCHLD)
+            processes.remind_of_children(self._server_pid)
 
     def _collect(self) -> None:
         self.status = _UNKNOWN
@@ -161,35 +143,19 @@ class PrivateServer(Place):
 
 def callers_pane() -> CallersPane | None:
     """The pane that this process runs in front of, unless another job has it. TMUX may be stale."""
-    with contextlib.ExitStack() as opened, contextlib.suppress(OSError, HookkitError):
-        os.close(os.open("/dev/tty", os.O_RDONLY))
-        if pane := tmux.current_pane():
-            terminal = os.open(pane.value("pane_tty"), os.O_RDWR | os.O_NOCTTY)
-            opened.callback(os.close, terminal)
-            if _is_in_front(terminal):
-                lock = _lock_of(terminal)
-                opened.callback(os.close, lock)
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                opened.pop_all()
+    with contextlib.suppress(OSError, HookkitError):
+        if (pane := tmux.current_pane()) and (terminal := tty.Terminal(pane.value("pane_tty"))).is_in_front():
+            lock = tty.lock_file(terminal.descriptor)
+            if shared_locks.take(lock, wait=False):
                 return CallersPane(pane, terminal, lock)
+            os.close(lock)
     return None
 
 
 def wait_for_terminal(block: bool = True) -> bool:
     """Whether printing is safe. Text over another job's screen would keep that job from exiting."""
     for terminal in filter(os.isatty, (1, 2)):
-        with contextlib.suppress(OSError), open(_lock_of(terminal), "wb") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_SH | (0 if block else fcntl.LOCK_NB))
-            except BlockingIOError:
+        with contextlib.suppress(OSError), open(tty.lock_file(terminal), "wb") as lock:
+            if not shared_locks.take(lock.fileno(), is_shared=True, wait=block):
                 return False
     return True
-
-
-def _lock_of(terminal: int) -> int:
-    return files.create(f"{store.root()}/terminals/{os.fstat(terminal).st_rdev}", os.O_WRONLY)
-
-
-def _is_in_front(terminal: int) -> bool:
-    """Raises OSError unless it is this process's controlling terminal."""
-    return os.tcgetpgrp(terminal) == os.getpgrp()

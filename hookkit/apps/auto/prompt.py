@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import os
-import select
 import sys
 
 from hookkit.apps.auto.arguments import Arguments
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import launching
+from hookkit.system import pipes
 
 _BRIEF_WAIT = 3.0  # As long as `claude -p` waits.
 _LONGEST_SILENCE = 60.0
@@ -29,12 +29,12 @@ def read(arguments: Arguments) -> bytes:
 def _stdin(is_needed: bool) -> bytes:
     if sys.stdin is None or os.isatty(0):
         return b""
-    if not (is_needed or _arrives(_BRIEF_WAIT)):
+    if not (is_needed or pipes.is_ready(0, _BRIEF_WAIT)):
         print("hookkit: stdin stayed silent, so it is left out; </dev/null saves the wait", file=sys.stderr)
         return b""
     data = bytearray()
     while len(data) <= launching.PROMPT_LIMIT:
-        if not _arrives(_LONGEST_SILENCE):
+        if not pipes.is_ready(0, _LONGEST_SILENCE):
             raise HookkitError(
                 f"stdin is still open after {_LONGEST_SILENCE:g} s of silence; close it, or pass a file"
             )
@@ -48,10 +48,6 @@ def _stdin(is_needed: bool) -> bytes:
             break
         data += chunk
     return bytes(data)
-
-
-def _arrives(seconds: float) -> bool:
-    return bool(select.select([0], [], [], seconds)[0])
 
 
 for_host = launching.split_prompt

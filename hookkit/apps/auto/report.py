@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import sys
 
 from hookkit.apps.auto.ending import Ending
 from hookkit.apps.auto.record import Record
 from hookkit.apps.step_formats import printable, write_markdown
-from hookkit.system import files, json
+from hookkit.system import files, json, shared_locks
 from hookkit.system.terminal import one_line
 
 
@@ -19,14 +18,14 @@ class Log:
 
     def __init__(self, path: str) -> None:
         self._folder = os.getcwd()  # The job may delete it.
-        self._descriptor = files.create(os.path.abspath(path), os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
+        self._descriptor = files.create(os.path.abspath(path), files.APPENDING)
         os.set_blocking(self._descriptor, True)
 
     def append(self, ending: Ending, record: Record, notices: list[str], raw: bool) -> None:
         """One job's entry, whole, however many others write to the file."""
         with open(self._descriptor, "w", encoding="utf-8", errors="replace") as log:
             with contextlib.suppress(OSError):  # Not everything can be locked.
-                fcntl.flock(log, fcntl.LOCK_EX)
+                shared_locks.take(self._descriptor)
             log.write(one_line(f"# Session {record.session_id or '(none)'} in {self._folder}") + "\n\n")
             write_markdown(record.steps(), log, raw=raw)
             log.writelines(f"hookkit: {text}\n\n" for text in notices)

@@ -8,7 +8,7 @@ import time
 from hookkit.apps.statusline import cells
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.transcript import index
-from hookkit.system import env, files, json, run
+from hookkit.system import env, files, json, programs, run
 
 _PAYLOAD_LIMIT = 1 << 20
 _HOST_MARGIN = 4  # The host indents the status line, and leaves as much on the right.
@@ -43,4 +43,4 @@ def _loaded_row(transcript: str, width: int) -> str:
 
 def _kept_rows(command: str, payload: object) -> str:
     """Run as the host would. If it fails or hangs, our own rows are still drawn."""
-    return run.run(["/bin/sh", "-c", f"exec 2>/dev/null\n{command}"], payload, ".", _KEPT_TIMEOUT)[1]
+    return run.run(programs.quiet_shell(command), payload, ".", _KEPT_TIMEOUT)[1]

@@ -15,7 +15,7 @@ from hookkit.compiler.walk import action_names
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts import sites
 from hookkit.hosts.site import Check, Site
-from hookkit.system import disk, env, files, git, store
+from hookkit.system import disk, env, files, git, programs, store
 from hookkit.system.versions import numbers, version_of
 from hookkit.words.actions import having
 
@@ -70,7 +70,7 @@ def _tmux(findings: list[Findings]) -> Check:
 
 def _folders() -> Iterator[Check]:
     for subject, folder, variable, cost in (
-        ("cache", _cache_folder, "XDG_CACHE_HOME", "every call is slow"),
+        ("cache", store.cache_root, "XDG_CACHE_HOME", "every call is slow"),
         ("state", store.root, "XDG_STATE_HOME", "nothing is counted, stored or logged"),
     ):
         try:
@@ -80,15 +80,9 @@ def _folders() -> Iterator[Check]:
             yield Check("error", subject, f"{describe(error)}, so {cost}", remedy)
 
 
-def _cache_folder() -> str:
-    base = env.get("XDG_CACHE_HOME") or ""
-    return (base if base.startswith("/") else env.home() + "/.cache") + "/hookkit"
-
-
 def _writable(folder: str) -> str:
     files.make_folders(folder)
-    if os.stat(folder).st_uid != os.geteuid():
-        raise PermissionError(f"{folder} belongs to another user")
+    files.require_own(folder)
     with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
         probe.write(b"?")
     return folder
@@ -112,7 +106,7 @@ def _rules(found: Findings) -> Iterator[Check]:
 
 
 def _bundle(site: Site) -> Iterator[Check]:
-    version, shown = version_of("/bin/sh", site.bundle, "--version"), disk.shown(site.bundle)
+    version, shown = version_of(*programs.for_bundle(site.bundle), "--version"), disk.shown(site.bundle)
     if not version:
         yield Check("error", "bundle", f"{shown} does not start", "Put Python 3.9 or later on PATH.")
     elif numbers(version) < numbers(__version__):

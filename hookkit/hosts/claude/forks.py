@@ -21,7 +21,7 @@ def ancestors(payload: JsonObject) -> list[str] | None:
     try:
         if marked := _marked(path, own):
             return marked
-        arguments = _host_arguments()
+        arguments = process.arguments()
         if "--fork-session" not in arguments:
             return []
         named = _resumed(arguments)
@@ -63,17 +63,6 @@ def _marked(path: str, own: str) -> list[str]:
             break
         found += sessions
     return list(dict.fromkeys(reversed(found)))
-
-
-def _host_arguments() -> list[str]:
-    if not (host := process.pid()):
-        return []
-    if files.exists("/proc/self/cmdline"):
-        return files.read(f"/proc/{host}/cmdline").decode("utf-8", "replace").split("\0")
-    import subprocess
-
-    listed = subprocess.run(["ps", "-ww", "-o", "args=", "-p", str(host)], capture_output=True)
-    return listed.stdout.decode("utf-8", "replace").split()
 
 
 def _resumed(arguments: list[str]) -> str:

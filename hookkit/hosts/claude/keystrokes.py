@@ -6,7 +6,6 @@ gives Enter to the box, even if a dialog has opened meanwhile.
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from hookkit.errors import HookkitError
 from hookkit.hosts.claude import own_prompts, process, terminal
 from hookkit.model.host import BeforeSubmit
 from hookkit.model.jobs import Keystroke
-from hookkit.system import files, store
+from hookkit.system import files, shared_locks, store
 from hookkit.system.json import JsonObject
 from hookkit.system.terminal import without_controls
 
@@ -82,15 +81,14 @@ class _Keyboard:
     def __init__(self, goes_last: bool) -> None:
         folder = store.root() + "/keyboards"
         self._keys, self._queue = (
-            files.create(f"{folder}/{process.pid()}.{name}", os.O_WRONLY | os.O_TRUNC)
-            for name in ("keys", "queue")
+            files.create(f"{folder}/{process.pid()}.{name}", os.O_TRUNC) for name in ("keys", "queue")
         )
         store.prune(folder, _LOCK_DAYS)
         self._goes_last = goes_last
 
     def __enter__(self) -> _Keyboard:
         if not self._goes_last:
-            fcntl.flock(self._queue, fcntl.LOCK_SH)
+            shared_locks.take(self._queue, is_shared=True)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -99,15 +97,12 @@ class _Keyboard:
 
     def take(self) -> bool:
         """Take or keep the keyboard if it is this process's turn. Never blocks."""
-        try:
-            if self._goes_last:
-                fcntl.flock(self._queue, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                fcntl.flock(self._queue, fcntl.LOCK_UN)
-            fcntl.flock(self._keys, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            fcntl.flock(self._keys, fcntl.LOCK_UN)
-            return False
-        return True
+        if self._goes_last:
+            if not shared_locks.take(self._queue, wait=False):
+                shared_locks.release(self._keys)
+                return False
+            shared_locks.release(self._queue)
+        return shared_locks.take(self._keys, wait=False)
 
 
 class _Typist:

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import posix
-
-from hookkit.system import env, files
-
-_LINUX_PTS = 136  # The major device number of pseudo-terminals.
+from hookkit.system import env, process
 
 
 def pid() -> int | None:
@@ -16,13 +12,8 @@ def pid() -> int | None:
 
 
 def is_gone() -> bool:
-    if not (host := pid()):
-        return False
-    try:
-        posix.kill(host, 0)
-    except OSError:
-        return True
-    return _linux_status()[:1] == ["Z"]
+    host = pid()
+    return bool(host and not process.is_running(host))
 
 
 def has_no_ui() -> bool:
@@ -33,23 +24,10 @@ def has_no_ui() -> bool:
 
 def terminal() -> tuple[str | None, bool]:
     """The path of its terminal, and whether the keys pressed there reach it."""
-    if status := _linux_status():  # Slim images have no ps.
-        _, _, group, _, device, foreground = status
-        if posix.major(int(device)) == _LINUX_PTS:
-            return f"/dev/pts/{posix.minor(int(device))}", group == foreground
-    import subprocess
-
-    try:
-        listed = subprocess.run(["ps", "-o", "stat=", "-o", "tty=", "-p", str(pid())], capture_output=True)
-        state, name = listed.stdout.decode().split()
-    except (OSError, ValueError):
-        return None, False
-    return (None, False) if "?" in name else (f"/dev/{name}", "+" in state)
+    host = pid()
+    return process.terminal(host) if host else (None, False)
 
 
-def _linux_status() -> list[str]:
-    """Its state, parent, group, session, terminal and that terminal's foreground group."""
-    try:
-        return files.read(f"/proc/{pid()}/stat").rpartition(b")")[2].decode().split()[:6]
-    except OSError:
-        return []
+def arguments() -> list[str]:
+    host = pid()
+    return process.arguments(host) if host else []

@@ -129,7 +129,7 @@ def test_a_stdin_that_never_closes(auto, opener):
 
 def test_half_a_prompt_is_not_run(monkeypatch):
     arrivals = iter([True, False])
-    monkeypatch.setattr(prompt, "_arrives", lambda _: next(arrivals))
+    monkeypatch.setattr(prompt.pipes, "is_ready", lambda *_: next(arrivals))
     monkeypatch.setattr(os, "isatty", lambda _: False)
     monkeypatch.setattr(os, "read", lambda *_: b"Delete everything")
     with pytest.raises(HookkitError, match="stdin is still open"):

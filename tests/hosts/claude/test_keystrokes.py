@@ -67,7 +67,7 @@ def test_why_keys_cannot_be_sent(pane, monkeypatch, name, value, reason):
 def test_the_pane_is_found_through_ps_where_there_is_no_proc(pane, monkeypatch, need):
     need(shutil.which("ps"), "ps")
     program = pane(EMPTY_BOX)
-    monkeypatch.setattr(process, "_linux_status", list)
+    monkeypatch.setattr(process.process, "_linux_status", lambda _: [])
     assert process.terminal() == (program.tmux("display-message", "-p", "#{pane_tty}"), True)
 
 

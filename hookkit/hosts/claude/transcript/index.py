@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posix
 from typing import BinaryIO
 
 from hookkit.hosts.claude.transcript import rows
@@ -50,7 +49,7 @@ def _entry(path: str) -> str:
 def _seal(file: BinaryIO, offset: int) -> tuple[int, str]:
     """Differs once the file has been replaced, shortened or rewritten before `offset`."""
     size = min(offset, 4096)
-    return posix.fstat(file.fileno()).st_ino, files.digest(posix.pread(file.fileno(), size, offset - size))
+    return files.identity(file.fileno()), files.digest(files.read_at(file.fileno(), size, offset - size))
 
 
 def _load(file: BinaryIO, entry: str) -> tuple[Ledger, int]:

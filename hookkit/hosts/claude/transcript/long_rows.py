@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import posix
 import re
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from hookkit.hosts.claude.transcript import rows
-from hookkit.system import json
+from hookkit.system import files, json
 from hookkit.system.json import JsonObject
 
 _PIECE = 1 << 15
@@ -29,7 +28,7 @@ class LongText:
 
     def __iter__(self) -> Iterator[str]:
         position = self._start
-        while data := posix.pread(self._descriptor, min(_PIECE, self._end - position), position):
+        while data := files.read_at(self._descriptor, min(_PIECE, self._end - position), position):
             text, used = _whole_characters(data, is_last=position + len(data) == self._end)
             yield text
             position += used
@@ -61,7 +60,7 @@ def _whole_characters(data: bytes, is_last: bool) -> tuple[str, int]:
 
 def _tokens(file: BinaryIO, position: int, end: int) -> Iterator[bytes]:
     """The JSON text in order, with a stand-in for each long string."""
-    while data := posix.pread(file.fileno(), min(_PIECE, end - position), position):
+    while data := files.read_at(file.fileno(), min(_PIECE, end - position), position):
         at = 0
         while token := _TOKEN.match(data, at):
             if token[0] != b'"':
@@ -84,7 +83,7 @@ def _body_end(data: bytes, start: int) -> int:
 
 
 def _string_end(file: BinaryIO, position: int, end: int) -> int:
-    while size := _body_end(posix.pread(file.fileno(), min(_PIECE, end - position), position), 0):
+    while size := _body_end(files.read_at(file.fileno(), min(_PIECE, end - position), position), 0):
         position += size
     return position
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import posix
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from hookkit.system import json
+from hookkit.system import files, json
 
 LONGEST = 1 << 18
 TOKEN_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens", "output_tokens")
@@ -21,8 +20,7 @@ def subagent_path(transcript: str, agent: str) -> str:
 
 
 def open_file(path: str) -> BinaryIO:
-    # O_NONBLOCK: a named pipe in the file's place must not hang the call.
-    return open(path, "rb", 1 << 16, opener=lambda name, flags: posix.open(name, flags | posix.O_NONBLOCK))
+    return open(path, "rb", 1 << 16, opener=files.open_to_read)
 
 
 def lines(file: BinaryIO, start: int) -> Iterator[tuple[int, int, bytes, bool]]:
@@ -71,7 +69,7 @@ def decode(line: bytes) -> json.JsonObject:
 
 
 def read(file: BinaryIO, start: int, end: int) -> json.JsonObject:
-    return decode(posix.pread(file.fileno(), end - start, start))
+    return decode(files.read_at(file.fileno(), end - start, start))
 
 
 def latest(path: str) -> Iterator[json.JsonObject]:

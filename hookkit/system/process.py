@@ -1,0 +1,53 @@
+"""What can be learnt of one process."""
+
+from __future__ import annotations
+
+import posix
+
+from hookkit.system import files, processes
+
+_LINUX_PTS = 136  # The major device number of pseudo-terminals.
+
+
+def own_id() -> int:
+    return posix.getpid()
+
+
+def exists(pid: int) -> bool:
+    """One that has ended exists until its parent has collected it."""
+    try:
+        posix.kill(pid, 0)
+    except OSError:
+        return False
+    return True
+
+
+def is_running(pid: int) -> bool:
+    return exists(pid) and _linux_status(pid)[:1] != ["Z"]
+
+
+def arguments(pid: int) -> list[str]:
+    if files.exists("/proc/self/cmdline"):
+        return files.read(f"/proc/{pid}/cmdline").decode("utf-8", "replace").split("\0")
+    return processes.ps("-ww", "-o", "args=", "-p", str(pid)).split()
+
+
+def terminal(pid: int) -> tuple[str | None, bool]:
+    """The path of its terminal, and whether the keys pressed there reach it."""
+    if status := _linux_status(pid):  # Slim images have no ps.
+        _, _, group, _, device, foreground = status
+        if posix.major(int(device)) == _LINUX_PTS:
+            return f"/dev/pts/{posix.minor(int(device))}", group == foreground
+    try:
+        state, name = processes.ps("-o", "stat=", "-o", "tty=", "-p", str(pid)).split()
+    except (OSError, ValueError):
+        return None, False
+    return (None, False) if "?" in name else (f"/dev/{name}", "+" in state)
+
+
+def _linux_status(pid: int) -> list[str]:
+    """Its state, parent, group, session, terminal and that terminal's foreground group."""
+    try:
+        return files.read(f"/proc/{pid}/stat").rpartition(b")")[2].decode().split()[:6]
+    except OSError:
+        return []

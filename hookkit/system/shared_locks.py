@@ -1,0 +1,16 @@
+"""Locks that many may share, on a file that is open. A forked process inherits them."""
+
+import fcntl
+
+
+def take(descriptor: int, is_shared: bool = False, wait: bool = True) -> bool:
+    """False if another process has it and `wait` is false."""
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_SH if is_shared else fcntl.LOCK_EX) | (not wait) * fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def release(descriptor: int) -> None:
+    fcntl.flock(descriptor, fcntl.LOCK_UN)
