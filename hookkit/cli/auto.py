@@ -9,9 +9,9 @@ import time
 from typing import NoReturn
 
 from hookkit.apps.auto import panes, prompt, report
-from hookkit.apps.auto.arguments import Arguments
+from hookkit.apps.auto.arguments import Invocation
 from hookkit.apps.auto.ending import FAILED, NOT_STARTED, SIGNALLED, Ending
-from hookkit.apps.auto.job import Job
+from hookkit.apps.auto.job import AutoJob
 from hookkit.apps.auto.notices import Notices
 from hookkit.apps.auto.record import Record
 from hookkit.apps.step_formats import printable, write_markdown
@@ -30,7 +30,7 @@ exit status: 0 done, 1 failed, 3 API failure, 4 could not start, 124 timed out, 
 def main(argv: list[str]) -> int:
     started = time.monotonic()
     try:
-        arguments = Arguments(argv)
+        arguments = Invocation(argv)
         options = _parser().parse_args(arguments.own)
     except HookkitError as error:
         return _conclude(Ending(NOT_STARTED, str(error)))
@@ -56,16 +56,16 @@ def main(argv: list[str]) -> int:
 
 
 def _perform(
-    arguments: Arguments, options: argparse.Namespace, notices: Notices
+    arguments: Invocation, options: argparse.Namespace, notices: Notices
 ) -> tuple[Ending, Record, bool]:
     """Also returns whether the transcript is in the log."""
     log = None
     with contextlib.ExitStack() as afterwards:
         try:
-            log = report.Log(options.log) if options.log else None
+            log = report.LogFile(options.log) if options.log else None
             rules_files = [find_rules(path) for path in options.rules]
             text = prompt.read(arguments)
-            with Job(afterwards.enter_context(signals.noted()), notices) as job:
+            with AutoJob(afterwards.enter_context(signals.noted()), notices) as job:
                 job.prepare(arguments, text, rules_files)
                 ending, record = job.run(options.private, options.timeout, options.accept)
         except (HookkitError, OSError) as error:

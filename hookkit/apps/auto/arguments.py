@@ -14,7 +14,7 @@ _OWN = {
 _OPTION = re.compile(r"--[a-zA-Z][\w-]*(=.*)?|-[a-zA-Z]\S*", re.DOTALL)
 
 
-class Arguments:
+class Invocation:
     def __init__(self, argv: list[str]) -> None:
         self.own: list[str] = []
         self.host: list[str] = []

@@ -10,8 +10,8 @@ import tempfile
 import time
 import uuid
 
-from hookkit.apps.auto import panes, plugin, prompt
-from hookkit.apps.auto.arguments import Arguments
+from hookkit.apps.auto import panes, plugin
+from hookkit.apps.auto.arguments import Invocation
 from hookkit.apps.auto.ending import API_FAILED, FAILED, NOT_STARTED, SIGNALLED, SUCCESS, TIMED_OUT, Ending
 from hookkit.apps.auto.guards import Guards
 from hookkit.apps.auto.notices import Notices
@@ -20,7 +20,7 @@ from hookkit.apps.auto.record import Record
 from hookkit.apps.auto.stalls import Stalls, quoted
 from hookkit.effects import supervisor
 from hookkit.errors import HookkitError, describe
-from hookkit.hosts.claude import preflight
+from hookkit.hosts.claude import launching, preflight
 from hookkit.system import detach, files, signals
 
 _POLL = 0.04
@@ -29,7 +29,7 @@ _LARGEST_COPY = 64 << 20
 _LONGEST_TEMP = 60  # A socket's path must fit in about 100 bytes.
 
 
-class Job:
+class AutoJob:
     """A context manager, which owns a private folder. `arrived` gains the number of each signal."""
 
     def __init__(self, arrived: list[int], notices: Notices) -> None:
@@ -42,18 +42,18 @@ class Job:
         is_usable = len(os.fsencode(temp)) <= _LONGEST_TEMP and temp.isprintable()
         self._folder = tempfile.mkdtemp(prefix="hookkit-auto-", dir=temp if is_usable else "/tmp")
 
-    def __enter__(self) -> Job:
+    def __enter__(self) -> AutoJob:
         return self
 
     def __exit__(self, *_: object) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def prepare(self, arguments: Arguments, text: bytes, rules_files: list[str]) -> None:
+    def prepare(self, arguments: Invocation, text: bytes, rules_files: list[str]) -> None:
         root, stdin, stderr, events = (f"{self._folder}/{name}" for name in ("plugin", "in", "err", "events"))
         self._plugin = plugin.Plugin(root, rules_files)
         self._notices.add(*self._plugin.warnings)
         self._guards = Guards()
-        last, piped = prompt.for_host(text)
+        last, piped = launching.split_prompt(text)
         files.replace(stdin, piped)
         files.replace(stderr, b"")
         self._progress = Progress(events)
@@ -81,15 +81,15 @@ class Job:
 
     def run(self, private: bool, timeout: float | None, accepted: list[str]) -> tuple[Ending, Record]:
         began = time.time()
-        place = (None if private else panes.callers_pane()) or panes.PrivateServer(self._folder)
+        seat = (None if private else panes.callers_pane()) or panes.PrivateServer(self._folder)
         with contextlib.ExitStack() as afterwards:
             try:
-                place.start(self._launch)
-                afterwards.callback(detach.after_exit(lambda: self._clear_away(place)))
-                stalls = Stalls(place, self._progress, began, accepted, self._debug_file)
-                ending = self._watch(place, stalls, timeout)
+                seat.start(self._launch)
+                afterwards.callback(detach.after_exit(lambda: self._clear_away(seat)))
+                stalls = Stalls(seat, self._progress, began, accepted, self._debug_file)
+                ending = self._watch(seat, stalls, timeout)
             finally:
-                place.close()
+                seat.close()
         with contextlib.suppress(OSError):
             self._progress.update()
         self._notices.add(*self._progress.said("told"))
@@ -98,18 +98,18 @@ class Job:
             record.answer = self._progress.answer
         if ending and record.api_error:
             ending = Ending(ending.status, f"{ending.cause}; the last request had failed: {record.api_error}")
-        return ending or self._verdict(place, record), record
+        return ending or self._verdict(seat, record), record
 
-    def _clear_away(self, place: panes.Place) -> None:
-        place.close()
+    def _clear_away(self, seat: panes.Seat) -> None:
+        seat.close()
         self.__exit__()
 
-    def _watch(self, place: panes.Place, stalls: Stalls, timeout: float | None) -> Ending | None:
+    def _watch(self, seat: panes.Seat, stalls: Stalls, timeout: float | None) -> Ending | None:
         """None if the session has ended, or its hooks have said how it ends."""
         started, polls, turns = time.monotonic(), 0, 0
         while True:
             time.sleep(_POLL)
-            place.poll()
+            seat.poll()
             if self._signals:
                 return Ending(SIGNALLED + self._signals[0], f"ended by {signals.name(self._signals[0])}")
             try:
@@ -119,10 +119,10 @@ class Job:
             if turns < self._progress.turns_ended and (loss := self._guards.loss()):
                 return Ending(FAILED, loss)
             turns = self._progress.turns_ended
-            if place.status is not None or self._progress.exit_error or self._progress.said("failed"):
+            if seat.status is not None or self._progress.exit_error or self._progress.said("failed"):
                 return None
             self._notices.add(*self._progress.said("told"))
-            if isinstance(place, panes.PrivateServer):  # Even a pipe may lead to the caller's pane.
+            if isinstance(seat, panes.PrivateServer):  # Even a pipe may lead to the caller's pane.
                 self._notices.print_new()
             if timeout and time.monotonic() - started > timeout:
                 return Ending(TIMED_OUT, f"timed out after {timeout:g} s")
@@ -130,11 +130,11 @@ class Job:
             if changed := self._plugin.changed_file():
                 return Ending(FAILED, f"the job's own copy of its rules was changed: {changed}")
             with contextlib.suppress(HookkitError, OSError):  # The host may be going at this moment.
-                place.note_children()
+                seat.note_children()
                 if polls % _POLLS_PER_CHECK == 0 and (ending := stalls.check()):
                     return ending
 
-    def _verdict(self, place: panes.Place, record: Record) -> Ending:
+    def _verdict(self, seat: panes.Seat, record: Record) -> Ending:
         progress = self._progress
         if failures := progress.said("failed"):
             return Ending(FAILED, "\n".join(failures))
@@ -143,11 +143,11 @@ class Job:
             return Ending(API_FAILED, reason or f"API error: {record.api_error}")
         if causes := [*filter(None, [reason]), *progress.said("unmet")]:
             return Ending(FAILED, "\n".join([*causes, *progress.said("refused")]))
-        if progress.is_exiting or (place.status == 0 and progress.last == "Stop"):
+        if progress.is_exiting or (seat.status == 0 and progress.last == "Stop"):
             remark = progress.exit_error and f"the session had to be ended by a signal: {progress.exit_error}"
             return Ending(SUCCESS, remark)
-        how = f"exited with status {place.status}" if (place.status or 0) >= 0 else "was killed"
-        said = quoted("it", files.read(self._launch.stderr).decode("utf-8", "replace") or place.last_screen)
+        how = f"exited with status {seat.status}" if (seat.status or 0) >= 0 else "was killed"
+        said = quoted("it", files.read(self._launch.stderr).decode("utf-8", "replace") or seat.last_screen)
         if progress.last:
             return Ending(FAILED, f"Claude Code {how} before the job was done{said}")
         return Ending(NOT_STARTED, f"Claude Code {how} before it took the prompt{said}")

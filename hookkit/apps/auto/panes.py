@@ -38,7 +38,7 @@ class Launch(NamedTuple):
     stderr: str
 
 
-class Place:
+class Seat:
     pane: tmux.Pane
     pid = 0
     status: int | None = None  # The host's, once it has exited.
@@ -68,7 +68,7 @@ class Place:
                 processes.end_tree(child)
 
 
-class CallersPane(Place):
+class CallersPane(Seat):
     def __init__(self, pane: tmux.Pane, terminal: tty.Terminal, lock: int) -> None:
         self.pane = pane
         self._terminal = terminal
@@ -98,7 +98,7 @@ class CallersPane(Place):
         os.close(self._lock)
 
 
-class PrivateServer(Place):
+class PrivateServer(Seat):
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._server = tmux.Server(folder + "/tmux")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from hookkit.apps.auto.arguments import Arguments
+from hookkit.apps.auto.arguments import Invocation
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import launching
 from hookkit.system import pipes
@@ -14,7 +14,7 @@ _BRIEF_WAIT = 3.0  # As long as `claude -p` waits.
 _LONGEST_SILENCE = 60.0
 
 
-def read(arguments: Arguments) -> bytes:
+def read(arguments: Invocation) -> bytes:
     """The words of the command line, then stdin on a new line."""
     piped = _stdin(is_needed=arguments.lacks_prompt)
     arguments.settle_prompt(has_stdin=bool(piped.strip()))
@@ -48,6 +48,3 @@ def _stdin(is_needed: bool) -> bytes:
             break
         data += chunk
     return bytes(data)
-
-
-for_host = launching.split_prompt

@@ -13,7 +13,7 @@ from hookkit.system import files, json, shared_locks
 from hookkit.system.terminal import one_line
 
 
-class Log:
+class LogFile:
     """Opened before the job, so that a bad path costs no work."""
 
     def __init__(self, path: str) -> None:

@@ -6,7 +6,7 @@ import os
 import time
 
 from hookkit.apps.auto.ending import API_FAILED, FAILED, NOT_STARTED, Ending
-from hookkit.apps.auto.panes import Place
+from hookkit.apps.auto.panes import Seat
 from hookkit.apps.auto.progress import Progress
 from hookkit.apps.step_formats import printable
 from hookkit.hosts.claude import launching, terminal
@@ -30,9 +30,9 @@ _NO_HOOKS = (
 
 class Stalls:
     def __init__(
-        self, place: Place, progress: Progress, began: float, accepted: list[str], debug_file: str
+        self, seat: Seat, progress: Progress, began: float, accepted: list[str], debug_file: str
     ) -> None:
-        self._place = place
+        self._seat = seat
         self._progress = progress
         self._began = began
         self._accepted = accepted
@@ -47,11 +47,11 @@ class Stalls:
         if self._is_starting and (cause := terminal.plugin_failure(self._debug_file)):
             return Ending(NOT_STARTED, f"a plugin did not load, so mend it or leave it out: {cause[:500]}")
         self._is_starting = not progress.last
-        status = terminal.Status(progress.host or self._place.pid)
+        status = terminal.Status(progress.host or self._seat.pid)
         if not progress.host and (ending := self._without_plugin(status.session_id)):
             return ending
         if not progress.last:
-            screen = terminal.look(self._place.pane)
+            screen = terminal.look(self._seat.pane)
             if dialog := screen.startup_dialog:
                 return self._startup_dialog(dialog, screen)
             if screen.is_known and not screen.has_box:
@@ -87,7 +87,7 @@ class Stalls:
         if self._held((dialog, is_selected)) < _KNOWN_DIALOG:
             return None
         if dialog.name in self._accepted:
-            self._place.pane.press(terminal.SUBMIT if is_selected else "Down")
+            self._seat.pane.press(terminal.SUBMIT if is_selected else "Down")
             self._since = time.monotonic() + _KEY_EFFECT  # A second key could land in the next dialog.
             return None
         if dialog.name not in launching.COMPLAINTS:
@@ -106,7 +106,7 @@ class Stalls:
 
     def _is_alone(self) -> bool:
         is_reachable = as_truth(os.environ.get("CLAUDE_AUTO_QUESTIONS_OK"))
-        return not is_reachable and self._place.pane.value("session_attached") == "0"
+        return not is_reachable and self._seat.pane.value("session_attached") == "0"
 
     def _after(self, seconds: float, status: int, cause: str) -> Ending | None:
         return self._with_screen(status, cause) if self._held(cause) > seconds else None
@@ -117,7 +117,7 @@ class Stalls:
         return time.monotonic() - self._since
 
     def _with_screen(self, status: int, cause: str) -> Ending:
-        return Ending(status, cause + quoted("its screen", self._place.pane.capture()[0]))
+        return Ending(status, cause + quoted("its screen", self._seat.pane.capture()[0]))
 
 
 def quoted(source: str, text: str) -> str:

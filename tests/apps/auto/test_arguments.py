@@ -3,14 +3,14 @@ import shlex
 
 import pytest
 
-from hookkit.apps.auto.arguments import Arguments
+from hookkit.apps.auto.arguments import Invocation
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import launching
 from tests.harness.plugin import ROOT
 
 
 def split(line, has_stdin=False):
-    found = Arguments(shlex.split(line))
+    found = Invocation(shlex.split(line))
     found.settle_prompt(has_stdin)
     return " ".join(found.own), " ".join(found.host), found.words
 

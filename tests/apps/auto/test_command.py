@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from hookkit.apps.auto import prompt
-from hookkit.apps.auto.arguments import Arguments
+from hookkit.apps.auto.arguments import Invocation
 from hookkit.errors import HookkitError
 from tests.apps.auto.driver import Driver
 from tests.harness.plugin import search_path
@@ -133,7 +133,7 @@ def test_half_a_prompt_is_not_run(monkeypatch):
     monkeypatch.setattr(os, "isatty", lambda _: False)
     monkeypatch.setattr(os, "read", lambda *_: b"Delete everything")
     with pytest.raises(HookkitError, match="stdin is still open"):
-        prompt.read(Arguments([]))
+        prompt.read(Invocation([]))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from hookkit.system import files, json
 
@@ -81,10 +81,6 @@ def latest(path: str) -> Iterator[json.JsonObject]:
     except (OSError, ValueError):
         tail = []
     return map(decode, reversed(tail))
-
-
-def listed(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []
 
 
 def count(value: object) -> int:
