@@ -16,6 +16,7 @@ from shiv.builder import create_archive
 
 from hookkit import __version__
 from hookkit.authoring.install.bundle import digest, sealed
+from hookkit.inspect.programs.shelving import shelves
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"
@@ -28,10 +29,12 @@ def sources() -> dict[str, bytes]:
     found = {
         path.relative_to(ROOT).as_posix(): path.read_bytes()
         for path in PACKAGE.rglob("*")
-        if path.suffix in (".py", ".toml", ".md", ".sh")
+        if path.suffix in (".py", ".toml", ".md", ".sh") and path.parent.name != "rows"
     }
     erase_types = runpy.run_path(str(ROOT / "tools" / "erase_types.py"))["erase_types"]
     found = {name: erase_types(data) if name.endswith(".py") else data for name, data in found.items()}
+    for number, shelf in enumerate(shelves()):
+        found[f"hookkit/inspect/programs/shelves/{number}"] = shelf.encode()
     found["hookkit/starter.toml"] = (ROOT / "rules.toml").read_bytes()
     found["licenses/hookkit"] = (ROOT / "LICENSE").read_bytes()
     for name in ("shiv", *BUNDLED):

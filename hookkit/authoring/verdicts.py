@@ -11,7 +11,7 @@ from hookkit.authoring.wording import brief
 from hookkit.compiler.conditions import Clause
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
-from hookkit.inspect.shell.command import Command
+from hookkit.inspect.commands.command import Command
 from hookkit.model.context import Context
 from hookkit.model.view import View
 from hookkit.system.terminal import paint

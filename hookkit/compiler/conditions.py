@@ -10,7 +10,7 @@ from hookkit.compiler.locations import Invalid, Location, unknown
 from hookkit.compiler.names import Names, reference
 from hookkit.compiler.templates import compile_template, uses_path
 from hookkit.compiler.tests import compile_test, leaves
-from hookkit.inspect.shell import pattern, pattern_text
+from hookkit.inspect.commands import pattern, pattern_text
 from hookkit.inspect.workspace import patterns
 from hookkit.model.plan import Condition, Reference, Test
 from hookkit.words.keys import CONDITION_KEYS, TESTS

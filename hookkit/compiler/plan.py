@@ -10,7 +10,7 @@ from hookkit.compiler.conditions import Clause
 from hookkit.compiler.reach import rules_by_event
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.upkeep import upkeep_by_event
-from hookkit.inspect.shell import pattern
+from hookkit.inspect.commands import pattern
 from hookkit.inspect.workspace import patterns
 from hookkit.model.plan import Haystack, Plan, Rule, Upkeep
 

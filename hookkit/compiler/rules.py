@@ -15,7 +15,8 @@ from hookkit.compiler.sources import Sources, Written
 from hookkit.compiler.walk import action_names, blocks_in
 from hookkit.errors import HookkitError
 from hookkit.inspect import wildcard
-from hookkit.inspect.shell import line, pattern
+from hookkit.inspect.bash import line
+from hookkit.inspect.commands import pattern
 from hookkit.model.plan import Block, Rule, Test
 from hookkit.model.vocabulary import Vocabulary
 from hookkit.system import store, terminal

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hookkit.engine import patterns
-from hookkit.inspect.shell import mentions, pattern, places
-from hookkit.inspect.shell.command import Command
+from hookkit.inspect.commands import guesses, locating, pattern
+from hookkit.inspect.commands.command import Command
 from hookkit.model.plan import Condition, Test
 from hookkit.model.view import View
 from hookkit.words import tests
@@ -43,7 +43,7 @@ def _pattern_passes(test: Test, command: Command, itself: bool, condition: Condi
 
     def fits(candidate: Command) -> bool:
         if candidate.name is None:
-            return is_suspicious and mentions.appear(wanted, candidate)
+            return is_suspicious and guesses.appear(wanted, candidate)
         return pattern.matches(wanted, candidate)
 
     if not itself:
@@ -64,9 +64,9 @@ def _uses_project(test: Test) -> bool:
 def _fits_in_another_checkout(test: Test, command: Command, view: View) -> bool:
     """For `{{ project }}` and `./script`, each checkout that the command touches is the project too."""
     workspace = view.request.workspace
-    touched = filter(None, map(workspace.project_of, places.folders_named(command)))
+    touched = filter(None, map(workspace.project_of, locating.folders_named(command)))
     for project in {workspace.own_project, *touched} - {workspace.project}:
         wanted = patterns.command(test, view.in_project(project))
-        if wanted and pattern.matches(wanted, places.seen_from(project, command)):
+        if wanted and pattern.matches(wanted, locating.seen_from(project, command)):
             return True
     return False

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from hookkit.engine import patterns, scopes
 from hookkit.inspect import activity
-from hookkit.inspect.shell import approval
-from hookkit.inspect.shell.command import Command
+from hookkit.inspect.commands import approval
+from hookkit.inspect.commands.command import Command
 from hookkit.model.plan import Test
 from hookkit.model.view import View
 
@@ -18,7 +18,7 @@ def is_complete(views: Sequence[View]) -> bool:
         return True
     matched: dict[activity.Owner, list[View]] = {}
     for view in views:
-        if view.rule["per_path"] and view.command and activity.has_huge_glob(view.command):
+        if view.rule["per_path"] and view.command and view.command.huge_globs:
             return False  # Not every match was judged.
         matched.setdefault(view.command, []).append(view)
     commands = views[0].request.activity().commands()

@@ -32,15 +32,16 @@ def _fits(test: Test, spelling: str, project: str, condition: Condition, view: V
         return tests.passes(test, _as_texts(spelling, project), view)
     if (pattern := patterns.path(test, view if test[0] == "path" else view.in_project(project))) is None:
         return False
-    own, home = view.request.workspace.own_project, view.request.workspace.home
-    leads_here = project != own and path_patterns.names_the_way(pattern, project, own)
+    workspace = view.request.workspace
+    own, starts = workspace.own_project, (project, workspace.home, workspace.resolved)
+    leads_here = project != own and path_patterns.names_the_way(pattern, project, own, workspace.resolved)
     if leads_here and _fits(test, spelling, own, condition, view):
         return True
     if not patterns.is_strict(condition, view):
         variants = _with_link(pattern, project, view)
-        return any(path_patterns.matches_on_disk(variant, spelling, project, home) for variant in variants)
+        return any(path_patterns.matches_on_disk(variant, spelling, *starts) for variant in variants)
     matches = path_patterns.matches if condition["required"] else path_patterns.matches_on_disk
-    return matches(pattern, spelling, project, home)
+    return matches(pattern, spelling, *starts)
 
 
 def picked(test: Test, group: Group, view: View) -> list[str]:
@@ -54,13 +55,10 @@ def picked(test: Test, group: Group, view: View) -> list[str]:
             path for path in group.names() if tests.passes(test, _as_texts(path, workspace.project), aside)
         ]
 
-    def project_of(path: str) -> str:
-        return workspace.project_of(path) or workspace.project
-
-    project = project_of(group.target)
+    project = workspace.project_for(group.target)
     pattern = patterns.path(test, view.in_project(project))
     variants = _with_link(pattern, project, view) if pattern else []
-    return [path for variant in variants for path in group.matching(variant, project_of, workspace.home)]
+    return [path for variant in variants for path in group.matching(variant, workspace)]
 
 
 def _with_link(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hookkit.inspect import wildcard
-from hookkit.inspect.shell import pattern as command_patterns
-from hookkit.inspect.shell import pattern_text
+from hookkit.inspect.commands import pattern as command_patterns
+from hookkit.inspect.commands import pattern_text
 from hookkit.inspect.workspace import patterns as path_patterns
 from hookkit.model.plan import Condition, Test
 from hookkit.model.view import View

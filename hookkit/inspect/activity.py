@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Optional, Protocol
 
 from hookkit.errors import HookkitError
+from hookkit.inspect.bash import line
+from hookkit.inspect.behaviour import operands, unnamed
+from hookkit.inspect.commands.command import Command
 from hookkit.inspect.memo import Memo
-from hookkit.inspect.shell import line, operands, unnamed
-from hookkit.inspect.shell.command import Command
 from hookkit.inspect.workspace import links
 from hookkit.inspect.workspace.contents import Group
 from hookkit.inspect.workspace.workspace import Workspace
@@ -24,6 +25,9 @@ class Described(Protocol):
 
     def shell_line(self) -> tuple[str, object]:
         """The shell's name and the line, or None for a line if the tool is no shell."""
+
+    def shell_variables(self) -> dict[str, str]:
+        """Those that the host sets for the line."""
 
     def folder(self) -> str:
         """Where a call with no shell line takes effect."""
@@ -51,8 +55,10 @@ class Activity:
         if not isinstance(text, str):
             raise HookkitError("the command is not text")
         workspace = self._call.workspace
-        read = line.unreadable if shell == "powershell" else line.scan
-        return read(text, workspace.cwd, workspace.home, workspace.project).commands
+        folders = workspace.cwd, workspace.home, workspace.project
+        if shell == "powershell":
+            return line.unreadable(text, *folders).commands
+        return line.scan(text, *folders, self._call.shell_variables()).commands
 
     def owners(self) -> Sequence[Owner]:
         return self.commands() or [None]
@@ -77,7 +83,7 @@ class Activity:
         written = [path for path, writes in self.files(owner) if writes]
         if owner is None:
             return self._once("unnamed", self._call.taken_folders, written) if written else ()
-        if written or has_huge_glob(owner):
+        if written or owner.huge_globs:
             return self._once(("unnamed", id(owner)), unnamed.reached, owner, written)
         return ()
 
@@ -113,7 +119,3 @@ class Activity:
         return [
             needle for needle in needles if links.may_match(needle, text, workspace.project, workspace.home)
         ]
-
-
-def has_huge_glob(command: Command) -> bool:
-    return ("huge", command) in command.line.memo

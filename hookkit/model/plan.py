@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, Optional, TypedDict, Union
 
-from hookkit.inspect.shell.pattern import CommandPattern
+from hookkit.inspect.commands.pattern import CommandPattern
 from hookkit.inspect.wildcard import Wildcard
 from hookkit.inspect.workspace.patterns import PathPattern
 from hookkit.system.regex import Frozen

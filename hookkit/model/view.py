@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from re import Match
 
-from hookkit.inspect.shell.command import Command
+from hookkit.inspect.commands.command import Command
 from hookkit.model.context import Context
 from hookkit.model.plan import Rule
 from hookkit.model.request import Request

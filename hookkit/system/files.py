@@ -5,6 +5,7 @@ from __future__ import annotations
 import _imp
 import posix
 import sys
+from collections.abc import Iterator
 
 from hookkit.system import paths
 
@@ -38,6 +39,21 @@ def stat(path: str, follow_links: bool = True) -> posix.stat_result | None:
 
 def exists(path: str) -> bool:
     return stat(path) is not None
+
+
+def kind(path: str) -> str:
+    """As `find -type` has it: "d", "f" or "l". Empty if it is missing, or something else."""
+    found = stat(path, follow_links=False)
+    return {0o04: "d", 0o10: "f", 0o12: "l"}.get(found.st_mode >> 12, "") if found else ""
+
+
+def listing(folder: str) -> Iterator[posix.DirEntry[str]]:
+    """Nothing if it cannot be read."""
+    try:
+        with entries(folder) as found:
+            yield from found
+    except (OSError, ValueError):
+        return
 
 
 def is_folder(path: str) -> bool:

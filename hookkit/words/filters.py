@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from hookkit.inspect.shell import escapes
+from hookkit.inspect.commands import escapes
 from hookkit.model.plan import FilterUse
 from hookkit.system import json, paths
 from hookkit.words import redact

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-from hookkit.inspect.shell import checkouts
+from hookkit.inspect.behaviour import git
 from hookkit.inspect.workspace import branch
 from hookkit.model import folders
 from hookkit.model.view import View
@@ -70,7 +70,7 @@ def _branch(view: View, _: Keys) -> object:
     activity, context = view.request.activity(), view.context
     folder = activity.folder(view.command)
     may_switch = len(activity.commands()) > 1 and "git" in activity.by_program()
-    if view.command and may_switch and (switched := checkouts.switched_to(view.command)):
+    if view.command and may_switch and (switched := git.switched_to(view.command)):
         return switched
     if "branch" in context.given:  # It states the branch that the line starts on.
         return context.given["branch"]

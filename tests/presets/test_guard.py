@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.inspect.shell.lines import Rules, corpus
+from tests.inspect.lines import Rules, corpus
 
 INCLUDE = 'include = ["hookkit:guard"]'
 MESSAGE = "\"$(cat <<'EOF'\nDon't git push -f (or rm -rf ~, or cat .env)\n\n1) git reset --hard\nEOF\n)\""

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.inspect.shell.lines import Rules
+from tests.inspect.lines import Rules
 
 INCLUDE = 'include = ["hookkit:guard"]'
 

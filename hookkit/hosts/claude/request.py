@@ -43,6 +43,9 @@ class ClaudeRequest:
             return "", None
         return "powershell" if self.tool == "PowerShell" else "bash", self.tool_input.get("command")
 
+    def shell_variables(self) -> dict[str, str]:
+        return {PROJECT_VARIABLE: self.workspace.project}
+
     def named_files(self) -> list[tuple[str, bool]]:
         cwd, home = self.workspace.cwd, self.workspace.home
         if self.tool:

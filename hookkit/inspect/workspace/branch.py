@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.errors import HookkitError
+from hookkit.inspect.workspace import projects
 from hookkit.system import files, paths
 
 _BRANCH = "ref: refs/heads/"
@@ -36,26 +37,20 @@ def exists(folder: str, name: str) -> bool:
 
 def top_level(folder: str) -> str | None:
     """The root of the working tree that holds `folder`."""
-    return next((above for above in _upwards(folder) if files.exists(above + "/.git")), None)
-
-
-def _upwards(folder: str) -> list[str]:
-    folders = [paths.resolve(folder)]
-    while folders[-1] != "/":
-        folders.append(paths.parent(folders[-1]))
-    return folders
+    return next(
+        (above for above in projects.upwards(paths.resolve(folder)) if files.exists(above + "/.git")), None
+    )
 
 
 def _repository(folder: str) -> str | None:
-    for above in _upwards(folder):
+    for above in projects.upwards(paths.resolve(folder)):
         marker = paths.join(above, ".git")
         if files.exists(marker + "/HEAD"):
             return marker
         if files.exists(marker) and not files.is_folder(marker):  # A worktree or a submodule.
             return paths.join(above, _text(marker).removeprefix("gitdir:").strip())
-        if files.exists(above + "/HEAD") and any(
-            files.exists(f"{above}/{name}") for name in ("objects", "commondir")
-        ):
+        stores = (above + "/objects", above + "/commondir")
+        if files.exists(above + "/HEAD") and any(map(files.exists, stores)):
             return above
     return None
 

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import posix
 from collections.abc import Callable, Iterable, Iterator
 from typing import Union
 
 from hookkit.inspect import wildcard
 from hookkit.inspect.workspace import globs, letter_case, links, patterns
 from hookkit.inspect.workspace.patterns import PathPattern
-from hookkit.system import paths
-
-# The project's folder in the checkout that holds a path.
-ProjectOf = Callable[[str], str]
+from hookkit.inspect.workspace.workspace import Workspace
+from hookkit.system import files, paths
 
 # Tools fill these, and some `*.lock` or `*.pem` is in every one. Only a pattern that names a folder looks in.
 _GENERATED = {
@@ -34,27 +31,29 @@ class Folder:
         self.selects = selects
         self._listing: Listing | None = None
 
-    def matching(self, pattern: PathPattern, project_of: ProjectOf, home: str) -> list[str]:
+    def matching(self, pattern: PathPattern, workspace: Workspace) -> list[str]:
         """Nothing if the folder itself matches."""
         found = []
         for target in links.spellings(self.target):
-            project = project_of(target)
-            if patterns.matches(pattern, target, project, home):
+            project = workspace.project_for(target)
+            if patterns.matches(pattern, target, project, workspace.home, workspace.resolved):
                 continue
-            for inside in self._candidates(pattern, target, project, home):
+            for inside in self._candidates(pattern, target, project, workspace):
                 path = paths.join(target, inside)
-                if patterns.matches_on_disk(pattern, path, project_of(path), home):
+                if _matches(pattern, path, path, workspace):
                     found += [paths.join(target, name) for name in self._selected(inside)]
         return sorted(found)
 
     def names(self) -> list[str]:
         return [paths.join(self.target, name) for name in self._all().paths if self._is_selected(name)]
 
-    def _candidates(self, pattern: PathPattern, target: str, project: str, home: str) -> Iterable[str]:
+    def _candidates(
+        self, pattern: PathPattern, target: str, project: str, workspace: Workspace
+    ) -> Iterable[str]:
         """Paths from the folder, among which are all that match."""
-        start, rest = patterns.start(pattern, project, home) if pattern[0] else (target, pattern[1])
-        down = _below(start, target)
-        if down is None and _below(target, start) is None:
+        start, rest = patterns.start(pattern, project, workspace.home) if pattern[0] else (target, pattern[1])
+        down = _below(start, target, workspace)
+        if down is None and _below(target, start, workspace) is None:
             return ()
         if rest == pattern[1] and (not pattern[0] or None in rest):
             return self._all().holding(pattern)
@@ -109,24 +108,23 @@ class Listing:
             pairs = [pair for pair in pairs if text in pair[1]]
         return [path for path, _ in pairs]
 
-    def matching(self, pattern: PathPattern, project_of: ProjectOf, home: str) -> list[str]:
+    def matching(self, pattern: PathPattern, workspace: Workspace) -> list[str]:
         likely = self.holding(pattern, len(pattern[1]))
-        return [
-            path
-            for path in likely
-            if patterns.matches_on_disk(pattern, path, project_of(paths.parent(path)), home)
-        ]
+        return [path for path in likely if _matches(pattern, path, paths.parent(path), workspace)]
 
 
-def _below(path: str, folder: str) -> list[str] | None:
+def _matches(pattern: PathPattern, path: str, within: str, workspace: Workspace) -> bool:
+    project = workspace.project_for(within)
+    return patterns.matches_on_disk(pattern, path, project, workspace.home, workspace.resolved)
+
+
+def _below(path: str, folder: str, workspace: Workspace) -> list[str] | None:
     """In any letter case. The disk has its say once a file is found."""
-    names = patterns.below(path, folder)
-    if (
-        names is None
-        and (folded := patterns.below(letter_case.fold(path), letter_case.fold(folder))) is not None
-    ):
-        return path.split("/")[path.count("/") + 1 - len(folded) :]
-    return names
+    names = patterns.below(path, folder, workspace.resolved)
+    if names is not None:
+        return names
+    folded = patterns.below(letter_case.fold(path), letter_case.fold(folder), workspace.resolved)
+    return None if folded is None else path.split("/")[path.count("/") + 1 - len(folded) :]
 
 
 def _walk(folder: str, prefix: str) -> Iterator[str]:
@@ -135,14 +133,10 @@ def _walk(folder: str, prefix: str) -> Iterator[str]:
     pending = [(folder, prefix)]
     while pending:
         folder, prefix = pending.pop()
-        try:
-            with posix.scandir(folder) as entries:
-                for entry in entries:
-                    yield prefix + entry.name
-                    if is_deep and entry.is_dir(follow_symlinks=False) and entry.name not in _GENERATED:
-                        pending.append((entry.path, f"{prefix}{entry.name}/"))
-        except (OSError, ValueError):
-            continue
+        for entry in files.listing(folder):
+            yield prefix + entry.name
+            if is_deep and entry.is_dir(follow_symlinks=False) and entry.name not in _GENERATED:
+                pending.append((f"{folder}/{entry.name}", f"{prefix}{entry.name}/"))
 
 
 Group = Union[Folder, Listing]

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import posix
 from collections.abc import Callable, Iterator, Sequence
 from typing import Union
 
 from hookkit.inspect import wildcard
 from hookkit.inspect.wildcard import Wildcard
 from hookkit.inspect.workspace import brackets
-from hookkit.system import env, paths
+from hookkit.system import env, files, paths
 
 # A name, a test of names, or None for `**`.
 Step = Union[str, Callable[[str], bool], None]
@@ -54,41 +53,25 @@ def _walk(steps: list[Step], folder: str, hidden: bool) -> Iterator[str]:
             yield from _entries(path, last)
         elif at < len(steps):
             pending += _onward(path, at, steps[at], hidden)
-        elif _exists(path or "/"):
+        elif files.exists(path or "/"):
             yield path or "/"
 
 
 def _entries(folder: str, test: Callable[[str], bool]) -> list[str]:
     """The last step, where most of the matches are. What the folder lists exists, unless it is a link."""
-    try:
-        with posix.scandir(folder or "/") as entries:
-            return [
-                entry.path
-                for entry in entries
-                if test(entry.name) and (not entry.is_symlink() or _exists(entry.path))
-            ]
-    except (OSError, ValueError):
-        return []
+    named = (entry for entry in files.listing(folder or "/") if test(entry.name))
+    found = ((f"{folder}/{entry.name}", entry.is_symlink()) for entry in named)
+    return [path for path, is_link in found if not is_link or files.exists(path)]
 
 
 def _onward(path: str, at: int, step: Step, hidden: bool) -> list[tuple[str, int]]:
     if isinstance(step, str):
         return [(f"{path}/{step}", at + 1)]
-    try:
-        with posix.scandir(path or "/") as entries:
-            if step:
-                return [(f"{path}/{entry.name}", at + 1) for entry in entries if step(entry.name)]
-            names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
-    except (OSError, ValueError):
-        return []
+    entries = files.listing(path or "/")
+    if step:
+        return [(f"{path}/{entry.name}", at + 1) for entry in entries if step(entry.name)]
+    names = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
     return [(f"{path}/{name}", at) for name in names if hidden or name[0] != "."] + [(path, at + 1)]
-
-
-def _exists(path: str) -> bool:
-    try:
-        return posix.access(path, posix.F_OK)
-    except ValueError:
-        return False
 
 
 def _step(part: str) -> Step:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import posix
-
 from hookkit.system import files, paths
 
 
@@ -20,18 +18,13 @@ def is_ignored(path: str) -> bool:
     """Asks the nearest folder above `path` for one of its entries in another case. Writes nothing."""
     while path not in ("/", "."):
         path = paths.parent(path)
-        try:
-            with posix.scandir(path) as entries:
-                name = next((entry.name for entry in entries if _can_tell(entry.name, entry.path)), None)
-        except (OSError, ValueError):
-            continue
-        if name:
+        if name := next((entry.name for entry in files.listing(path) if _can_tell(entry.name, path)), None):
             return files.exists(f"{path}/{name.swapcase()}") and name.swapcase() not in _names(path)
     return False
 
 
-def _can_tell(name: str, path: str) -> bool:
-    return name.isascii() and name.swapcase() != name and files.exists(path)
+def _can_tell(name: str, folder: str) -> bool:
+    return name.isascii() and name.swapcase() != name and files.exists(f"{folder}/{name}")
 
 
 def on_disk(path: str) -> str:
@@ -48,7 +41,4 @@ def on_disk(path: str) -> str:
 
 
 def _names(folder: str) -> list[str]:
-    try:
-        return posix.listdir(folder)
-    except (OSError, ValueError):
-        return []
+    return [entry.name for entry in files.listing(folder)]

@@ -2,11 +2,7 @@
 
 from __future__ import annotations
 
-import posix
-
-from hookkit.system import paths
-
-_NO_LINK = 22  # EINVAL: it exists, and is something else.
+from hookkit.system import files, paths
 
 
 def spellings(path: str) -> tuple[str, ...]:
@@ -29,12 +25,9 @@ def target(place: str, project: str, home: str) -> str | None:
     path = root(anchor, project, home)
     for at, name in enumerate(names, 1):
         path += "/" + name
-        try:
-            posix.readlink(path)
-        except (OSError, ValueError) as error:
-            if getattr(error, "errno", None) != _NO_LINK:
-                return None
-        else:
+        if not (kind := files.kind(path)):
+            break
+        if kind == "l":
             return paths.resolve("/".join([path, *names[at:]]))
     return None
 

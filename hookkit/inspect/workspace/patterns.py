@@ -15,9 +15,9 @@ Segments = tuple[Optional[Wildcard], ...]
 # Where it starts, its segments and its longest literal. It starts at "/", at "~", at "." for the
 # project and one more dot for each folder above that, or at "" for a name at any depth.
 PathPattern = tuple[str, Segments, str]
+Resolve = Callable[[str], str]  # A call hands in one that remembers.
 
 escape = wildcard.escape
-_RESOLVED: dict[str, str] = {}
 
 
 def parse(text: str) -> PathPattern:
@@ -61,42 +61,41 @@ def through_link(pattern: PathPattern, project: str, home: str) -> PathPattern |
     return None if real is None else ("/", (*filter(None, real.split("/")), *pattern[1][fixed:]), "")
 
 
-def matches(pattern: PathPattern, spelling: str, project: str, home: str) -> bool:
+def matches(
+    pattern: PathPattern, spelling: str, project: str, home: str, resolve: Resolve = paths.resolve
+) -> bool:
     anchor, segments, literal = pattern
     if literal not in spelling:
         return False
     if not anchor:
         # The folders that hold the project are no part of the names in it.
-        inside = below(spelling, project)
+        inside = below(spelling, project, resolve)
         return _starts((None, *segments), spelling.split("/")[1:] if inside is None else inside)
     folder, rest = start(pattern, project, home)
-    inside = below(spelling, folder)
+    inside = below(spelling, folder, resolve)
     return inside is not None and _starts(rest, inside)
 
 
-def matches_on_disk(pattern: PathPattern, spelling: str, project: str, home: str) -> bool:
+def matches_on_disk(
+    pattern: PathPattern, spelling: str, project: str, home: str, resolve: Resolve = paths.resolve
+) -> bool:
     """As `matches`, but in any letter case if the disk ignores it. The disk is asked only if that decides."""
-    if matches(pattern, spelling, project, home):
+    if matches(pattern, spelling, project, home, resolve):
         return True
     if pattern[2].isascii() and pattern[2].lower() not in spelling.lower():
         return False
-    segments = tuple(one and _converted(one, letter_case.fold) for one in pattern[1])
-    return any(
-        matches(
-            (pattern[0], segments, ""),
-            letter_case.fold(spelling),
-            letter_case.fold(one),
-            letter_case.fold(other),
-        )
-        for one, other in {(project, home), (_resolved(project), _resolved(home))}
-    ) and letter_case.is_ignored(spelling)
+    fold = letter_case.fold
+    folded = (pattern[0], tuple(one and _folded(one) for one in pattern[1]), "")
+    starts = {(fold(project), fold(home)), (fold(resolve(project)), fold(resolve(home)))}
+    is_alike = any(matches(folded, fold(spelling), *start, resolve) for start in starts)
+    return is_alike and letter_case.is_ignored(spelling)
 
 
-def _converted(segment: Wildcard, convert: Callable[[str], str]) -> Wildcard:
+def _folded(segment: Wildcard) -> Wildcard:
     if isinstance(segment, str):
-        return convert(segment)
+        return letter_case.fold(segment)
     stretches = (_written(length, pieces) for length, pieces in segment)
-    return wildcard.parse(convert("*".join(stretches)))
+    return wildcard.parse(letter_case.fold("*".join(stretches)))
 
 
 def _written(length: int, pieces: tuple[tuple[int, str], ...]) -> str:
@@ -106,9 +105,9 @@ def _written(length: int, pieces: tuple[tuple[int, str], ...]) -> str:
     return "".join(characters)
 
 
-def names_the_way(pattern: PathPattern, checkout: str, project: str) -> bool:
+def names_the_way(pattern: PathPattern, checkout: str, project: str, resolve: Resolve) -> bool:
     """Whether it is about where a checkout lies inside the project, as `.claude/worktrees` is."""
-    names = below(checkout, project) or []
+    names = below(checkout, project, resolve) or []
     return any(name in pattern[1] for name in names[:-1] or names if name != ".claude")
 
 
@@ -126,19 +125,13 @@ def _fixed(pattern: PathPattern) -> int:
     return next((at for at, segment in enumerate(segments) if not isinstance(segment, str)), len(segments))
 
 
-def below(path: str, folder: str) -> list[str] | None:
+def below(path: str, folder: str, resolve: Resolve) -> list[str] | None:
     """The names that lead from `folder`, or from what it links to, down to `path`."""
     if not (path + "/").startswith(folder.rstrip("/") + "/"):
-        folder = _resolved(folder)
+        folder = resolve(folder)
         if not (path + "/").startswith(folder.rstrip("/") + "/"):
             return None
     return [name for name in path[len(folder) :].split("/") if name]
-
-
-def _resolved(folder: str) -> str:
-    if folder not in _RESOLVED:
-        _RESOLVED[folder] = paths.resolve(folder)
-    return _RESOLVED[folder]
 
 
 def _starts(segments: Segments, names: list[str]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.inspect.workspace import projects
-from hookkit.system import files
+from hookkit.system import files, paths
 
 
 class Workspace:
@@ -13,6 +13,7 @@ class Workspace:
         self.own_project = self.project = own_project
         self.cwd = cwd
         self.home = home
+        self._resolved: dict[str, str] = {}
         self._checkouts: projects.Checkouts | None = None
         if cwd != own_project and (in_use := self.project_of(cwd)) and files.is_folder(in_use):
             self.project = in_use
@@ -22,3 +23,12 @@ class Workspace:
         if self._checkouts is None:
             self._checkouts = projects.Checkouts(self.own_project)
         return self._checkouts.project_of(path)
+
+    def project_for(self, path: str) -> str:
+        """As `project_of`, with the project in use for a path outside every checkout."""
+        return self.project_of(path) or self.project
+
+    def resolved(self, folder: str) -> str:
+        if folder not in self._resolved:
+            self._resolved[folder] = paths.resolve(folder)
+        return self._resolved[folder]

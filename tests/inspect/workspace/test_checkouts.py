@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.inspect.shell.test_rules import make, rule
+from tests.inspect.commands.test_rules import make, rule
 from tests.inspect.workspace.repositories import git, repository
 
 FROZEN = rule('if.writes = "migrations/**"', 'unless.writes = "migrations/README.md"', 'deny = "frozen"')

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hookkit.inspect.workspace import letter_case, patterns
-from tests.inspect.shell.test_rules import make, rule
+from tests.inspect.commands.test_rules import make, rule
 
 RULES = 'include = ["hookkit:guard"]\n' + rule('if.writes = "Config/*.yml"', 'deny = "frozen"')
 LINES = (

@@ -4,7 +4,7 @@ import pytest
 
 from hookkit.hosts.claude import prompt_files
 from hookkit.inspect.workspace import mcp_files
-from tests.inspect.shell.test_rules import make, rule
+from tests.inspect.commands.test_rules import make, rule
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Reads a line of bash or zsh, and walks it to find its commands."""

@@ -1,0 +1,1 @@
+"""What a command runs, touches and prints. A program's row names its functions here."""

@@ -1,0 +1,1 @@
+"""A command, whichever shell runs it, and the patterns that match it."""

@@ -1,0 +1,128 @@
+"""The commands that a line runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from hookkit.inspect.commands.place import SOMEWHERE, UNKNOWN, Place
+from hookkit.inspect.memo import Memo
+from hookkit.inspect.programs import options, table
+from hookkit.inspect.programs.options import ParsedArguments
+
+# A word, and whether the file that it names is written.
+Named = list[tuple[str, bool]]
+
+
+class Line:
+    def __init__(self, text: str, home: str, project: str) -> None:
+        self.text = text
+        self.home = home
+        self.project = project
+        self.commands: list[Command] = []
+        self.once = Memo().once  # For work that all of its commands share.
+
+
+class Pipe:
+    """Where output goes: the commands that read it, and the pipe that they write to in turn."""
+
+    # Whether it is `<(...)`, which the command that it stands in reads.
+    is_file = False
+
+    def __init__(self, onward: Pipe | None) -> None:
+        self.readers: list[Command] = []
+        self.onward = onward
+        self.answers: dict[object, bool] = {}
+
+
+class Command:
+    """`name` is the program's base name: "" if there is no program, None if it cannot be told."""
+
+    needs_allow = True
+    # Whether it is all there to see: no assignment, no write redirection, no word made at run time.
+    plain = True
+    readable = True
+    is_zsh = False
+    # The files that it redirects, and whether it writes each.
+    redirections: tuple[tuple[str, bool], ...] = ()
+    # The text on its stdin, or the command that writes it.
+    stdin: str | Command | None = None
+    pipe: Pipe | None = None
+    # The pipes of the substitutions in its words.
+    sources: tuple[Pipe, ...] = ()
+    # The wrapper that runs it, and the position of its name among that wrapper's words.
+    wrapper: tuple[Command, int] | None = None
+    span = ("", 0, 0)
+    # The words that matched too many files to list, each with its place and whether it is written.
+    huge_globs: tuple[tuple[str, Place, bool], ...] = ()
+    _arguments: ParsedArguments | None = None
+    _bare_words: set[str] | None = None
+
+    def __init__(self, line: Line, words: list[str], place: Place) -> None:
+        self.line = line
+        self.words = words
+        self.place = place
+        name = words[0].rpartition("/")[2] if words else ""
+        self.name = None if UNKNOWN in name else name
+        if self.name and name != name.lower():
+            self.name = place.program_name(words[0])
+
+    @property
+    def text(self) -> str:
+        source, start, end = self.span
+        return (source[start:end].strip() or " ".join(self.words)).replace(UNKNOWN, SOMEWHERE)
+
+    @property
+    def plain_text(self) -> str:
+        """The command without its quotes, assignments and redirections, or its program's folder."""
+        return " ".join([self.name, *self.words[1:]]).replace(UNKNOWN, SOMEWHERE) if self.name else self.text
+
+    @property
+    def bare_words(self) -> set[str]:
+        """Every word that could be its subcommand."""
+        if self._bare_words is None:
+            self._bare_words = {word.strip("./") for word in self.words}
+        return self._bare_words
+
+    @property
+    def arguments(self) -> ParsedArguments:
+        if self._arguments is None:
+            self._arguments = options.ParsedArguments(self.name or "", self.words)
+        return self._arguments
+
+    @property
+    def base(self) -> Place:
+        """Where its relative operands start."""
+        base = self.place
+        for step in self.arguments.values("@"):
+            base = Place(base.path(step), base.machine)
+        return base
+
+    @property
+    def folder(self) -> str | None:
+        """Where it takes effect, which for `git --git-dir=DIR` is that repository."""
+        given = self.arguments.given(*table.program(self.name or "").listed("acts_in"))
+        folder = self.base.path(given[-1]) if given else self.base.folder
+        return None if UNKNOWN in folder else folder
+
+    def reads_a_file(self) -> bool:
+        return any(not writes for _, writes in self.redirections)
+
+    def downstream(self) -> Iterator[Command]:
+        pipe = self.pipe
+        while pipe:
+            yield from pipe.readers
+            pipe = pipe.onward
+
+    def feeds(self, question: object, test: Callable[[Command], bool]) -> bool:
+        """`any(map(test, downstream()))`. Pipes remember each `question`, so a pipeline is walked once."""
+        pipe, passed = self.pipe, []
+        while pipe and question not in pipe.answers:
+            if any(map(test, pipe.readers)):
+                pipe.answers[question] = True
+            else:
+                passed.append(pipe)
+                pipe = pipe.onward
+        answer = pipe is not None and pipe.answers[question]
+        for pipe in passed:
+            pipe.answers[question] = answer
+        return answer
