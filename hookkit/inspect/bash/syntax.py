@@ -145,6 +145,7 @@ class BashParser:
 
     def redirection(self, node: Node) -> bool:
         text, at = self.text, self.at
+        is_named = False
         if text[at] in "{0123456789":  # A descriptor, or the `{name}` of a variable to hold one.
             at = self.bare_stops.find(1, at)
             before = text[self.at : at]
@@ -154,6 +155,8 @@ class BashParser:
         if not text.startswith(self.operators, at) or text.startswith(("<(", ">("), at):
             return False
         operator = next(filter(text[at : at + 4].startswith, self.operators))
+        if is_named:  # It sets that variable, which may be PATH.
+            node.redirections.append(Redirection("<&", [WordPart("doubt")]))
         self.at = at + len(operator)
         self.peek()
         start = self.at

@@ -11,7 +11,7 @@ from hookkit.inspect.programs import risks, sed_scripts, table
 from hookkit.inspect.wildcard import Wildcard
 
 # A program that is asked about itself has no use for operands.
-_ABOUT = ("--version", "--help")
+_ABOUT = ("--version", "--help", "-version", "-help")
 
 
 def allows(pattern: CommandPattern, command: Command) -> bool:

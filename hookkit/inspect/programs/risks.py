@@ -23,13 +23,14 @@ _STEMS = (
     "browser shell helper wrapper runner launcher interpreter compiler linker entrypoint uploadpack "
     "receivepack config settings profile manifest rcfile makefile justfile defaults credential certificate "
     "kubeconfig userconfig globalconfig directory chdir workdir rootdir server host endpoint registry proxy "
-    "remote cluster context socket address mirror gateway backend destination"
+    "remote cluster context socket address mirror gateway backend destination javaagent agentlib classpath"
 )
 # or is made with one of these, as `--log-file` and `--baseUrl` are. Either may be cut short at the end.
 _WORDS = (
     "out dest file dir path folder cwd root home prefix cache log into fix update edit emit cmd cmds "
     "tool bin driver rsh ssh load setup conf cfg rc ini env project url uri addr port api index "
-    "token user username password cert cacert insecure tls connect dsn database db"
+    "token user username password cert cacert insecure tls connect dsn database db "
+    "install generate upload publish"
 )
 # Endings that a one-word name may have: `--modfile`, `--vettool`.
 _ENDINGS = ("file", "files", "dir", "dirs", "path", "paths", "url", "cmd", "tool", "rc", "conf")
@@ -39,6 +40,8 @@ _HARMLESS_LAST = ("format", "level", "style", "timeout", "version", "width", "pa
 _HARMLESS_NAMES = "global outputonfailure description files"
 # Words in their own right, and not one of the above cut short.
 _WHOLE_WORDS = "run help link page wrap back end use add default work make over just to compile ext"
+# A value that ends so is code to load, as in `--format ./a.js`.
+_CODE = (".js", ".cjs", ".mjs", ".ts", ".py", ".rb", ".php", ".sh", ".jar", ".so", ".dylib", ".dll")
 # For a program with no row: the letters that are risky by custom, and those that are so with a value.
 _LETTERS = "oOwi"
 _LETTERS_WITH_VALUE = "cCefH"
@@ -89,6 +92,8 @@ def _is_misreading(name: str, word: str, arguments: ParsedArguments, row: Progra
 
 
 def _is_risky(name: str, value: str | None, kind: str, arguments: ParsedArguments, row: Program) -> bool:
+    if name in ("-R", "--repo") and kind and _is_on_another_host(value or ""):
+        return True
     if (harmless := row.settings.get("!" + name)) is not None:
         choices = map(wildcard.parse, harmless)
         return bool(harmless) and not any(wildcard.matches(choice, value or "") for choice in choices)
@@ -102,7 +107,8 @@ def _is_risky(name: str, value: str | None, kind: str, arguments: ParsedArgument
     if value and not is_known and _is_server(value):
         return True
     if len(name) != 2:
-        return _sounds_risky(name)
+        is_its_value = bool(kind) or name.endswith(("format", "formatter"))
+        return _sounds_risky(name) or (is_its_value and not is_known and _loads_code(name, value or ""))
     if row.row:
         return False
     has_value = value is not None and not value.startswith("-")
@@ -112,6 +118,16 @@ def _is_risky(name: str, value: str | None, kind: str, arguments: ParsedArgument
 def _is_server(value: str) -> bool:
     scheme, is_url, _ = value.partition("://")
     return bool(is_url) and scheme.isalnum() and scheme not in ("s3", "gs")  # These two name files.
+
+
+def _is_on_another_host(repository: str) -> bool:
+    """`HOST/OWNER/NAME`, or an address."""
+    return ":" in repository or (repository.count("/") > 1 and not repository.startswith("github.com/"))
+
+
+def _loads_code(name: str, value: str) -> bool:
+    chooses_files = not {*_HARMLESS_FIRST, "include", "only"}.isdisjoint(_parts(name)[:1]) or "*" in value
+    return not chooses_files and value.endswith(_CODE)
 
 
 def _listed(arguments: ParsedArguments, row: Program) -> Iterator[str]:
@@ -125,8 +141,8 @@ def _listed(arguments: ParsedArguments, row: Program) -> Iterator[str]:
 
 def _is_spelling(name: str, flag: str) -> bool:
     """Whether `name` is `flag`, or a long one cut short or given with the other number of dashes."""
-    if len(name) == 2 or len(flag) == 2:
-        return name == flag
+    if len(name) == 2 or len(flag) == 2:  # A capital takes a setting: `-Dname=value`.
+        return name == flag or (flag[1:].isupper() and name.startswith(flag))
     given, full = name.lstrip("-"), flag.lstrip("-")
     return full.startswith(given) if name.startswith("--") else full == given
 

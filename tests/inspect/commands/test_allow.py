@@ -47,6 +47,17 @@ FLAGS = [
         "-v -race -count=1 -run X -short -cover ./...",
         "-exec x; -toolexec=x; -o x; -coverprofile=x",
     ),
+    ("java -version", "2>&1", "-javaagent:a.jar; -agentlib:a; -agentpath:a; -XX:OnError=x; -Da=b; -cp a"),
+    ("eslint", ". -f json; --format=stylish a.js; --quiet a.js", "-f ./a.js .; --format a; -f=a"),
+    ("mvn test", "-q -B; -pl api", "-Djvm=./a; -D a=b"),
+    ("mypy", "--strict a.py; --exclude=a.py .", "--install-types .; --custom-typing=a.py"),
+    ("tsc --noEmit", "--strict a.ts", "--generateTrace a; --generateCpuProfile a"),
+    (
+        "gh pr view",
+        "1 -R a/b; --repo=github.com/a/b",
+        "-R x.test/a/b; --repo https://x.test/a/b; -Rx.test/a/b",
+    ),
+    ("dotnet test", "-c Release; --configuration Release --no-build -f net8.0", "-o a; -p:A=b; --logger a"),
     ("make test", "-j4 -k; --dry-run", "-f x; -C x; --eval=x; SHELL=x; --file=x"),
     ("sort", "-rn -k2 a; -u", "-o a; -uoa; --out=a; --compress-program=x"),
     ("find", ". -name a -o -type f -print", ". -delete; . -fprint x"),
@@ -71,7 +82,7 @@ FLAGS = [
         "--output x; --out=x; --o x; -o x; -ox; -vo x; -output x; --outFile x; --OUTPUT=x; --out-dir x; "
         "--log_file x; --log-f x; --config x; --conf=x; --cfg x; -c x; --rcfile x; --app.config=x; "
         "--server x; --serv x; --host x; --base-url x; --endpoint x; --exec x; --exe x; --post-command x; "
-        "--plugin x; --write; -w; --in-place; --fix; -s https://x; --via=tcp://x; -- --output x",
+        "--plugin x; --format ./a.js; --with=a.jar; --install; --write; -w; --in-place; --fix; -s https://x; --via=tcp://x; -- --output x",
     ),
 ]
 
@@ -130,6 +141,11 @@ def test_a_flag_that_reaches_further_is_not(pattern, line):
 def test_a_pattern_means_what_it_names(pattern, approved, other):
     assert allows([pattern], approved)
     assert not allows([pattern], other)
+
+
+@pytest.mark.parametrize("line", ["echo {PATH}>/dev/null", "{ echo; } {PATH}</dev/null"])
+def test_a_named_descriptor_is_an_assignment(line):
+    assert not allows(["echo"], line)
 
 
 def test_is_means_that_command_and_nothing_more(plugin):
