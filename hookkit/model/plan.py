@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Literal, Optional, TypedDict, Union
+from typing import Literal, Optional, Protocol, TypedDict, Union
 
 from hookkit.inspect.commands.pattern import CommandPattern
 from hookkit.inspect.wildcard import Wildcard
@@ -186,10 +186,18 @@ class Upkeep(TypedDict):
 Haystack = tuple[str, tuple[str, ...], bool]
 
 
+class Rules(Protocol):
+    """A list, or the cache's stand-in for one."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, number: int, /) -> bytes: ...
+
+
 class Plan(TypedDict):
     """One event's rules, each marshalled so that only those that are tried are decoded."""
 
-    rules: list[bytes]
+    rules: Rules
     always: list[int]
     index: dict[Haystack, dict[str, list[int]]]  # The rules to try if the subject holds that text.
     upkeep: Upkeep | None

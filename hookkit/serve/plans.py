@@ -2,19 +2,43 @@
 
 An entry's name is a hash of the content of all the files read so far. It holds a list of the next files
 to look at, or at last a tuple of the events that have a plan, each in an entry of its own. So an edit
-holds at once, and a plugin that has only moved is still warm.
+holds at once, and a plugin that has only moved is still warm. A large rule is an entry too, named by its
+own hash, and is read only by a call that tries it.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
+from hookkit.errors import HookkitError
 from hookkit.model.folders import Input, observe
-from hookkit.model.plan import Plan
+from hookkit.model.plan import Plan, Rules
 from hookkit.serve import compiling
 from hookkit.system import cache, files, paths
 
 _ENTRIES_KEPT = 1000
+_LARGE_RULE = 1500
+_ELSEWHERE = b"@"  # No marshalled rule starts so.
+
+
+class _StoredRules:
+    def __init__(self, listed: Rules, event: str, rules_file: str, folder: str) -> None:
+        self._listed, self._event, self._rules_file, self._folder = listed, event, rules_file, folder
+
+    def __len__(self) -> int:
+        return len(self._listed)
+
+    def __getitem__(self, number: int) -> bytes:
+        rule = self._listed[number]
+        if not rule.startswith(_ELSEWHERE):
+            return rule
+        try:
+            return bytes(cache.load(f"{self._folder}/plans/{rule.decode()}"))
+        except (OSError, EOFError):
+            plan = _compiled(self._event, self._rules_file, self._folder)
+        if plan and number < len(plan["rules"]) and _name_of(plan["rules"][number]) == rule:
+            return plan["rules"][number]
+        raise HookkitError("the rules changed during the call")
 
 
 def plan_for(event: str, rules_file: str, folder: str | None) -> Plan | None:
@@ -24,6 +48,10 @@ def plan_for(event: str, rules_file: str, folder: str | None) -> Plan | None:
             return _cached(event, rules_file, folder)
         except (OSError, EOFError):
             pass
+    return _compiled(event, rules_file, folder)
+
+
+def _compiled(event: str, rules_file: str, folder: str | None) -> Plan | None:
     plans, inputs = compiling.compile_plans(rules_file)
     if folder:
         try:
@@ -50,7 +78,15 @@ def _cached(event: str, rules_file: str, folder: str) -> Plan | None:
         for name, content in entry:
             key = _next_key(key, observe(paths.join(beside, name), content))
         entry = cache.load(f"{folder}/plans/{key}")
-    return cache.load(f"{folder}/plans/{key}-{event}") if event in entry else None
+    if event not in entry:
+        return None
+    plan: Plan = cache.load(f"{folder}/plans/{key}-{event}")
+    plan["rules"] = _StoredRules(plan["rules"], event, rules_file, folder)
+    return plan
+
+
+def _name_of(rule: bytes) -> bytes:
+    return _ELSEWHERE + files.digest(rule).encode()
 
 
 def _steps(inputs: Sequence[Input]) -> list[list[Input]]:
@@ -71,8 +107,19 @@ def _store(plans: dict[str, Plan], inputs: Sequence[Input], rules_file: str, fol
         for _, _, seen in step:
             key = _next_key(key, seen)
         cache.save(f"{folder}/plans/{key}", entry)
+    large = {
+        rule: _name_of(rule) for plan in plans.values() for rule in _all(plan) if len(rule) > _LARGE_RULE
+    }
+    for rule, name in large.items():
+        cache.save(f"{folder}/plans/{name.decode()}", rule)
     for event, plan in plans.items():
-        cache.save(f"{folder}/plans/{key}-{event}", plan)
+        cache.save(
+            f"{folder}/plans/{key}-{event}", {**plan, "rules": [large.get(rule, rule) for rule in _all(plan)]}
+        )
     files.touch(folder)  # Builds are pruned by age.
     if len(files.names(folder + "/plans")) > _ENTRIES_KEPT:
         files.keep_newest(folder + "/plans", _ENTRIES_KEPT // 2)
+
+
+def _all(plan: Plan) -> list[bytes]:
+    return [plan["rules"][number] for number in range(len(plan["rules"]))]
