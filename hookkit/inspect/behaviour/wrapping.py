@@ -36,7 +36,7 @@ class Wrapping:
             return
         inner = self.shell.command(words)
         inner.plain, inner.sources = self.command.plain, self.command.sources
-        inner.needs_allow = needs_allow
+        inner.needs_allow, inner.runner = needs_allow, self.command
         if inner.place.folder == self.command.place.folder:  # Redirections start where the wrapper does.
             inner.redirections = self.command.redirections
         if start is not None:

@@ -51,6 +51,8 @@ class Command:
     sources: tuple[Pipe, ...] = ()
     # The wrapper that runs it, and the position of its name among that wrapper's words.
     wrapper: tuple[Command, int] | None = None
+    # The command that makes it of its own words. `xargs` and `find` add others, and so are no `wrapper`.
+    runner: Command | None = None
     span = ("", 0, 0)
     # The words that matched too many files to list, each with its place and whether it is written.
     huge_globs: tuple[tuple[str, Place, bool], ...] = ()

@@ -5,23 +5,23 @@ from __future__ import annotations
 from hookkit.inspect.programs.options import ParsedArguments
 
 # Line numbers, separators, and the commands that take no text.
-_PLAIN = "0123456789,$+~! \t\n;{}pPdqQ=nNl"
+_PLAIN = "0123456789,$+~! \t\n;{}pPdDqQ=nNlgGhHx"
 
 
 def only_prints(arguments: ParsedArguments) -> bool:
     """Whether its script only selects lines, by number or by pattern, and substitutes in them."""
     scripts = arguments.given("-e", "--expression") or arguments.operands[:1]
-    return all(map(_is_plain, scripts))
+    return all(map(is_plain, scripts))
 
 
-def _is_plain(script: str) -> bool:
+def is_plain(script: str) -> bool:
     at = 0
     while at < len(script):
         if script[at] in _PLAIN:
             at += 1
         elif script[at] == "/":
             at = _past(script, at + 1, "/")
-        elif script[at] == "s" and (mark := script[at + 1 : at + 2]) and mark in "/|#,:@":
+        elif script[at] in "sy" and (mark := script[at + 1 : at + 2]) and mark in "/|#,:@":
             at = _past(script, _past(script, at + 2, mark), mark)
             while script[at : at + 1] in ("g", "i", "I"):
                 at += 1

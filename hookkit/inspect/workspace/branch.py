@@ -12,7 +12,7 @@ _MOST_BYTES = 1 << 26
 
 def branch(folder: str) -> str | None:
     """None outside a repository, and on a detached HEAD."""
-    repository = _repository(folder)
+    repository = repository_of(folder)
     if repository is None:
         return None
     head = _text(repository + "/HEAD")
@@ -23,7 +23,7 @@ def branch(folder: str) -> str | None:
 
 def exists(folder: str, name: str) -> bool:
     """Whether the repository has this branch, or can make it from origin's."""
-    repository = _repository(folder)
+    repository = repository_of(folder)
     if repository is None:
         return False
     if files.exists(repository + "/commondir"):
@@ -42,7 +42,7 @@ def top_level(folder: str) -> str | None:
     )
 
 
-def _repository(folder: str) -> str | None:
+def repository_of(folder: str) -> str | None:
     for above in projects.upwards(paths.resolve(folder)):
         marker = paths.join(above, ".git")
         if files.exists(marker + "/HEAD"):

@@ -12,7 +12,7 @@ from hookkit.inspect.workspace.workspace import Workspace
 from hookkit.system import files, paths
 
 # Tools fill these, and some `*.lock` or `*.pem` is in every one. Only a pattern that names a folder looks in.
-_GENERATED = {
+GENERATED = {
     *("node_modules", "bower_components", ".next", "vendor", "target", ".gradle", ".terraform"),
     *(".venv", "venv", "site-packages", "__pycache__", ".tox", ".nox", ".mypy_cache"),
     *("Pods", "DerivedData", ".build", ".cache", ".git"),
@@ -129,13 +129,13 @@ def _below(path: str, folder: str, workspace: Workspace) -> list[str] | None:
 
 def _walk(folder: str, prefix: str) -> Iterator[str]:
     """All below `folder`, by their paths from it. Of a generated folder, only the top, if it is this one."""
-    is_deep = paths.name(folder) not in _GENERATED
+    is_deep = paths.name(folder) not in GENERATED
     pending = [(folder, prefix)]
     while pending:
         folder, prefix = pending.pop()
         for entry in files.listing(folder):
             yield prefix + entry.name
-            if is_deep and entry.is_dir(follow_symlinks=False) and entry.name not in _GENERATED:
+            if is_deep and entry.is_dir(follow_symlinks=False) and entry.name not in GENERATED:
                 pending.append((f"{folder}/{entry.name}", f"{prefix}{entry.name}/"))
 
 
