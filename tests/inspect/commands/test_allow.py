@@ -82,7 +82,8 @@ FLAGS = [
         "--output x; --out=x; --o x; -o x; -ox; -vo x; -output x; --outFile x; --OUTPUT=x; --out-dir x; "
         "--log_file x; --log-f x; --config x; --conf=x; --cfg x; -c x; --rcfile x; --app.config=x; "
         "--server x; --serv x; --host x; --base-url x; --endpoint x; --exec x; --exe x; --post-command x; "
-        "--plugin x; --format ./a.js; --with=a.jar; --install; --write; -w; --in-place; --fix; -s https://x; --via=tcp://x; -- --output x",
+        "--plugin x; --format ./a.js; --with=a.jar; --install; "
+        "--write; -w; --in-place; --fix; -s https://x; --via=tcp://x; -- --output x",
     ),
 ]
 
