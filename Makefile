@@ -6,10 +6,11 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-dep
 FAST_TESTS := $(BIN)/python -m pytest -n 2 -m "not slow" --ignore tests/e2e
 HOST_TESTS := $(BIN)/python -m tests.harness.isolate -m pytest -n 2
 WORKERS := tests/mem_sync
+AGENTS := tests/other_agents
 # The releases of claude-agent-sdk that carry older hosts. tests/harness/host.py says which carries which.
 OLD_HOSTS := 0.1.73 0.2.140 0.2.188
 
-.PHONY: bundle demo test test-slow hosts workers lint bench clean
+.PHONY: bundle demo test test-slow hosts agents workers lint bench clean
 
 bundle: .venv/build.ok
 	@$(BIN)/python build.py
@@ -25,10 +26,13 @@ test: lint workers
 	done
 	$(HOST_TESTS) -m "not slow" tests/e2e
 
-test-slow: .venv/test.ok hosts
+test-slow: .venv/test.ok hosts agents
 	$(HOST_TESTS) -m slow
 
 hosts: $(OLD_HOSTS:%=.tools/claude-agent-sdk-%/installed.ok)
+
+# Codex, Copilot, Gemini and Qwen, with a Node that is new enough for them. It needs micromamba.
+agents: .tools/agents/installed.ok
 
 # The real claude-mem workers that examples/mem-sync is tested against.
 ifneq ($(and $(shell command -v node),$(shell command -v npm)),)
@@ -62,6 +66,14 @@ clean:
 
 .tools/claude-agent-sdk-%/installed.ok: | .venv/pyvenv.cfg
 	$(PIP) --upgrade --only-binary :all: --target $(@D) claude-agent-sdk==$*
+	@touch $@
+
+.tools/node/bin/node:
+	micromamba create --quiet -y -p $(CURDIR)/.tools/node --override-channels -c conda-forge nodejs=26.10.0
+
+.tools/agents/installed.ok: $(AGENTS)/package.json $(AGENTS)/package-lock.json | .tools/node/bin/node
+	mkdir -p $(@D) && cp $^ $(@D)
+	cd $(@D) && PATH="$(CURDIR)/.tools/node/bin:$$PATH" npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
 $(WORKERS)/node_modules/installed.ok: $(WORKERS)/package.json $(WORKERS)/package-lock.json
