@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 
 from hookkit.engine import decide, match
-from hookkit.hosts.claude.host import Claude
+from hookkit.hosts import identify
 from hookkit.hosts.claude.request import PROJECT_VARIABLE
 from hookkit.inspect import wildcard
 from hookkit.inspect.workspace import globs
@@ -13,6 +13,7 @@ from hookkit.inspect.workspace.workspace import Workspace
 from hookkit.model.context import Context
 from hookkit.model.outcome import Outcome
 from hookkit.model.plan import Condition, Plan, Rule
+from hookkit.model.request import Request
 from hookkit.model.state import State
 from hookkit.model.view import View
 from hookkit.system import json, paths
@@ -36,7 +37,7 @@ class Rehearsal(Context):
         given: Mapping[str, object],
         stage: str = "",
     ) -> None:
-        self.host = Claude()
+        self.host = identify.named(json.text(given.get("host")) or "claude")
         super().__init__(rules_file, self.host.decode(event, payload, rules_file))
         self.given = dict(_by_name(given))
         self.opened_state = State(self.own_folder, "")
@@ -84,7 +85,7 @@ class Rehearsal(Context):
         named = map(as_text, there if isinstance(there, list) else [there])
         return any(wildcard.matches(wanted, paths.normalize(paths.join(project, path))) for path in named)
 
-    def run(self, argv: list[str], timeout: float) -> tuple[int, str] | None:
+    def run(self, argv: list[str], timeout: float, request: Request) -> tuple[int, str] | None:
         self.effects.append(("run", argv))
         return self.result
 

@@ -78,7 +78,7 @@ def build(
             raise HookkitError(str(unknown(f"{event} field", name, valid)))
         if name in ("env", "state", "session", "tool_input") and not isinstance(value, dict):
             raise HookkitError(f"`{name}` takes keys of its own, as in `{name}.NAME = ...`")
-        if name in (*short, "branch", "cwd", "tool_name") and not isinstance(value, str):
+        if name in (*short, "branch", "host", "cwd", "tool_name") and not isinstance(value, str):
             raise HookkitError(f"`{name}` takes text in quotes")
     payload = {name: value for name, value in {**_AT_REST, **fields}.items() if name in own}
     payload["hook_event_name"] = event

@@ -154,4 +154,6 @@ def _tools(option: object) -> list[object]:
         return [option]
     if re.search(r"[\^$+\\[]|\.[^*]|\(.*\|", option):
         return [{"regex": option}]
-    return [tool.strip().replace(".*", "*") or "*" for tool in re.split("[|,]", option.strip("|, "))]
+    tools = [tool.strip().replace(".*", "*") or "*" for tool in re.split("[|,]", option.strip("|, "))]
+    # Some hosts turn the hyphens of a server's name, and of its tools', into underscores.
+    return [*tools, *(tool.replace("-", "_") for tool in tools if "__" in tool and "-" in tool)]

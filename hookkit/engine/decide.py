@@ -18,11 +18,20 @@ Chore = TypeVar("Chore")
 
 
 def decide(plan: Plan, request: Request, context: Context, trace: match.Trace | None = None) -> Outcome:
-    outcome, view = Outcome(request, context), View(request, context)
+    outcome = Outcome(request, context)
     if request.is_internal():
         return outcome
     if plan["upkeep"]:
         _keep_up(upkeep.before_rules, plan["upkeep"], outcome)
+    (_judge_parts if request.parts else _judge)(plan, outcome, trace)
+    if plan["upkeep"]:
+        _keep_up(upkeep.after_rules, plan["upkeep"], outcome)
+    return outcome
+
+
+def _judge(plan: Plan, outcome: Outcome, trace: match.Trace | None) -> None:
+    context = outcome.context
+    view = View(outcome.request, context)
     for number in index.candidates(plan, view):
         rule: Rule = marshal.loads(plan["rules"][number])
         if not is_switched_off(rule["id"], context.env("HOOKKIT_OFF")):
@@ -32,9 +41,18 @@ def decide(plan: Plan, request: Request, context: Context, trace: match.Trace | 
             outcome.allowed = coverage.is_complete(outcome.allowing)
         except Exception as error:
             outcome.problem(None, "`allow` could not be judged and was skipped", error)
-    if plan["upkeep"]:
-        _keep_up(upkeep.after_rules, plan["upkeep"], outcome)
-    return outcome
+
+
+def _judge_parts(plan: Plan, outcome: Outcome, trace: match.Trace | None) -> None:
+    """The rules see each part as a call. One refusal stops them all, and `allow` must hold for all."""
+    whole, are_allowed = outcome.request, True
+    for number, part in enumerate(whole.parts):
+        outcome.request, outcome.allowing, outcome.allowed = part, [], False
+        _judge(plan, outcome, trace)
+        are_allowed &= outcome.allowed
+        if outcome.tool_input is not None:
+            outcome.part_inputs[number], outcome.tool_input = outcome.tool_input, None
+    outcome.request, outcome.allowed = whole, are_allowed
 
 
 def is_switched_off(rule_id: str, switches: str | None) -> bool:

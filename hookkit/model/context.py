@@ -50,11 +50,11 @@ class Context:
     def exists(self, pattern: str) -> bool:
         return any(globs.expand(pattern, self.request.workspace.project))
 
-    def run(self, argv: list[str], timeout: float) -> tuple[int, str] | None:
+    def run(self, argv: list[str], timeout: float, request: Request) -> tuple[int, str] | None:
         """The exit status and the output. Raises OSError if the program cannot start."""
         if self._before_run:
             argv = self._before_run(self, argv)
-        return run.run(argv, self.request.payload, self.request.workspace.project, timeout)
+        return run.run(argv, request.payload, request.workspace.project, timeout)
 
     def log(self, path: str, line: str) -> None:
         files.append(path, line.encode("utf-8", "backslashreplace") + b"\n")

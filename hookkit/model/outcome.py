@@ -25,6 +25,7 @@ class Outcome:
         self.allowing: list[View] = []
         self.allowed = False
         self.tool_input: JsonObject | None = None
+        self.part_inputs: dict[int, JsonObject] = {}  # The same for each part of the request, by its number.
         self.fields: dict[str, object] = {}
         self.firings: list[Firing] = []
         self.jobs: list[Job] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from hookkit.inspect.activity import Activity
@@ -10,6 +11,7 @@ from hookkit.system.json import JsonObject
 
 
 class Request(Protocol):
+    host: str  # The agent, as the subject `host` names it.
     event: str
     payload: JsonObject  # As rules name its fields.
     session_id: str
@@ -18,6 +20,7 @@ class Request(Protocol):
     tool: str
     tool_input: JsonObject
     workspace: Workspace
+    parts: Sequence[Request]  # If it does the work of several calls, as a patch does, each of those.
 
     def activity(self) -> Activity:
         """The commands that the call runs, and the files that it touches."""

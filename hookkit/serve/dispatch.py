@@ -7,7 +7,7 @@ import sys
 from hookkit.effects import settle
 from hookkit.engine import decide
 from hookkit.errors import HookkitError, describe
-from hookkit.hosts.claude.host import Claude
+from hookkit.hosts import identify, unknown
 from hookkit.model import folders
 from hookkit.model.context import Context
 from hookkit.model.host import Host, Reply
@@ -20,7 +20,8 @@ _UNWANTED_LIMIT = 1 << 20
 
 
 def dispatch(event: str, arguments: list[str], cache: str | None) -> int:
-    host: Host = Claude()
+    host = identify.named("gemini" if event in identify.EVENT_NAMES else "claude")  # Until the payload says.
+    event = identify.EVENT_NAMES.get(event, event)
     rules_file, plan, broken = "", None, None
     try:
         rules_file = _rules_file(arguments)
@@ -31,9 +32,15 @@ def dispatch(event: str, arguments: list[str], cache: str | None) -> int:
         data = _read(PAYLOAD_LIMIT if plan or broken else _UNWANTED_LIMIT)
         if data is None and not (plan or broken):
             return 0
-        request = host.decode(event, _parsed(data), rules_file)
+        payload = _parsed(data)
+        host = identify.named(identify.sender(event, payload))
+        request = host.decode(event, payload, rules_file)
+        if request.event != event and not broken:  # Some agents have one event for success and failure.
+            plan = plans.plan_for(request.event, rules_file, cache)
         context = Context(rules_file, request, host.before_run)
         outcome = decide.decide(plan, request, context) if plan else Outcome(request, context)
+        if request.host == "unknown" and plan and plan["guards"]:
+            unknown.own_up(outcome)
         has_lapsed = host.watch_wiring(outcome)
         if broken and host.event(event):
             failures.rules_broken(outcome, broken, host)

@@ -13,6 +13,10 @@ def own_id() -> int:
     return posix.getpid()
 
 
+def parent_id() -> int:
+    return posix.getppid()
+
+
 def exists(pid: int) -> bool:
     """One that has ended exists until its parent has collected it."""
     try:

@@ -43,7 +43,7 @@ def finish(act: Act, run: Run, launches: list[Launch]) -> None:
         try:
             if left > 0 or result is None:
                 act.outcome.release_state()
-                result = act.outcome.context.run(argv, max(left, 0.0))
+                result = act.outcome.context.run(argv, max(left, 0.0), views[0].request)
             else:
                 result = (TIMED_OUT, "[timed out before it could start]")
         except OSError as error:

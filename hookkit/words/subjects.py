@@ -17,6 +17,8 @@ from hookkit.model.vocabulary import Part
 SubjectShape = Literal["value", "tool", "command", "path", "glob", "named"]
 Keys = tuple[str, ...]
 
+HOSTS = ("claude", "codex", "copilot", "qwen", "gemini", "cursor", "unknown")
+
 
 class Subject:
     """
@@ -130,6 +132,9 @@ SUBJECTS = {
     "exists": Subject(
         "Holds if this path or glob exists, starting at the project.",
         lambda view, _: None, "glob", cost=3, given=True),
+    "host": Subject(
+        "The agent that is calling: claude, codex, copilot, qwen, gemini, cursor or unknown.",
+        lambda view, _: view.request.host, cost=0, given=True),
     "env": Subject(
         "An environment variable, as env.NAME.",
         lambda view, keys: view.context.env(keys[0]), "named", indexed=True, given=True),

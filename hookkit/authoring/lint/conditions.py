@@ -11,6 +11,7 @@ from hookkit.compiler.rules import Definition
 from hookkit.compiler.suggest import hint, nearest
 from hookkit.compiler.walk import action_names
 from hookkit.inspect import wildcard
+from hookkit.words.subjects import HOSTS
 
 _REGEX_SYNTAX = re.compile(r"^\^|.\$$|\\[bdswBDSW.]|\[[^]]*\w-\w[^]]*\]|\(\?|\(.*\|.*\)|\.\+")
 _IN_VALUES = re.compile(r"(?:^|[^\w*]|\w(?=\.\*\w))\.\*|\w\|\w")
@@ -89,7 +90,9 @@ def _value_warnings(clause: Clause, rule: Definition) -> Iterator[str]:
     is_tool = clause.name in ("tool", "tool_name")
     choices = [names.fields_of(rule.vocabulary.events[event]).get(clause.name) for event in rule.events]
     known = rule.vocabulary.tool_names if is_tool else [value for values in choices for value in values or ()]
-    if not known or clause.subject not in ("tool", "field") or (not is_tool and [] in choices):
+    if clause.subject == "host":
+        known = HOSTS
+    if not known or clause.subject not in ("tool", "field", "host") or (not is_tool and [] in choices):
         return
     for test in clause.tests:
         if test[0] == "wildcard" and not any(wildcard.matches(test[1], value) for value in known):

@@ -10,12 +10,16 @@ from hookkit.inspect import activity
 from hookkit.inspect.workspace import mcp_files
 from hookkit.inspect.workspace.contents import Group
 from hookkit.inspect.workspace.workspace import Workspace
+from hookkit.model.request import Request
 from hookkit.system import env, json, paths
 
 PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"
 
 
 class ClaudeRequest:
+    host = "claude"
+    parts: Sequence[Request] = ()
+
     def __init__(self, event: str, payload: json.JsonObject, rules_file: str) -> None:
         self.event = event
         self.payload = payload

@@ -24,7 +24,7 @@ def matchers(rules):
     [
         ("", None),
         ('if.tool = "Write|Edit"', "Edit|Write"),
-        ('if.tool = ["Read", "mcp__a-b__*"]', "^(?:Read|mcp__a-b__.*)$"),
+        ('if.tool = ["Read", "mcp__a-b__*"]', "^(?:Read|mcp__a-b__.*|mcp__a_b__.*)$"),
         ("if.tool = { regex = 'x' }", None),
         ('unless.tool = "Read"', None),
         ('if.content = "*x*"', "Edit|NotebookEdit|Write"),

@@ -1,0 +1,1 @@
+"""One host for all the agents that differ from Claude Code by little more than a table."""
