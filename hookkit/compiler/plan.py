@@ -18,6 +18,7 @@ Gate = tuple[Haystack, str]  # It is open if the subject holds that needle.
 
 _COMMANDS: Haystack = ("command", (), False)
 _PATHS: Haystack = ("path", (), False)
+_WRITES: Haystack = ("writes", (), False)
 
 
 def event_plans(rules: Sequence[Definition], unwired: str = "", wired: Sequence[str] = ()) -> dict[str, Plan]:
@@ -57,10 +58,11 @@ def _gates(definition: Definition, rule: Rule) -> list[Gate]:
             for program in pattern.programs(known) or ()
             for needle in [f"{program} {word}" for word in pattern.subcommands(known)] or [program]
         ]
+    files = _WRITES if _needs_a_write(definition) else _PATHS
     best: list[Gate] = []
     best_rank = (False, 0)
     for clause in definition.clauses:
-        if clause.required and (gates := _gates_of(clause)):
+        if clause.required and (gates := _gates_of(clause, files)):
             # A tool's name tells least, since the wiring has already selected by it.
             rank = (clause.name not in ("tool", "tool_name"), min(len(needle) for _, needle in gates))
             if rank > best_rank:
@@ -68,12 +70,17 @@ def _gates(definition: Definition, rule: Rule) -> list[Gate]:
     return best
 
 
-def _gates_of(clause: Clause) -> list[Gate]:
+def _needs_a_write(definition: Definition) -> bool:
+    clause = definition.required("writes")
+    return clause is not None and ("flag", False) not in clause.condition["tests"]
+
+
+def _gates_of(clause: Clause, files: Haystack) -> list[Gate]:
     if clause.word.shape == "path":
         needles = [
             patterns.needle(test[1]) if test[0] == "path" else "" for test in clause.condition["tests"]
         ]
-        return [(_PATHS, needle) for needle in needles] if all(needles) else []
+        return [(files, needle) for needle in needles] if all(needles) else []
     if not clause.word.indexed:
         return []
     (test,) = clause.condition["tests"]

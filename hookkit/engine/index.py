@@ -16,7 +16,7 @@ def candidates(plan: Plan, view: View) -> list[int]:
     """The numbers of the rules to try, in file order."""
     numbers = set(plan["always"])
     for haystack, by_needle in plan["index"].items():
-        seconds = deadline.SECONDS if haystack[0] in ("command", "path") else _SEARCH_SECONDS
+        seconds = deadline.SECONDS if haystack[0] in ("command", "path", "writes") else _SEARCH_SECONDS
         try:
             needles = view.context.deadline.within(_present, haystack, by_needle, view, seconds=seconds)
         except (Exception, deadline.Overrun):
@@ -30,8 +30,8 @@ def _present(haystack: Haystack, needles: Collection[str], view: View) -> Iterab
     subject, keys, ignores_case = haystack
     if subject == "command":
         return view.request.activity().may_run(needles)
-    if subject == "path":
-        return view.request.activity().may_touch(needles)
+    if subject in ("path", "writes"):
+        return view.request.activity().may_touch(needles, must_write=subject == "writes")
     values = references.read(
         {"name": ".".join((subject, *keys)), "subject": subject, "keys": keys, "steps": []}, view
     )

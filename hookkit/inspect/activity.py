@@ -107,15 +107,15 @@ class Activity:
         )
         return {*names, *(pair for pair in pairs if pair in needles)}
 
-    def may_touch(self, needles: Collection[str]) -> Iterable[str]:
+    def may_touch(self, needles: Collection[str], must_write: bool) -> Iterable[str]:
         """The needles of the path patterns that could match."""
-        named = {path for owner in self.owners() for path, _ in self.files(owner)}
+        accesses = [access for owner in self.owners() for access in self.files(owner)]
+        named = {path for path, written in accesses if written or not must_write}
         if not named:
             return ()
-        if any(self.unnamed_files(owner) for owner in self.owners()):
+        if any(
+            must_write or group.is_named for owner in self.owners() for group in self.unnamed_files(owner)
+        ):
             return needles
         text = "\n".join(spelling for path in named for spelling in self.spellings(path)).lower()
-        workspace = self._call.workspace
-        return [
-            needle for needle in needles if links.may_match(needle, text, workspace.project, workspace.home)
-        ]
+        return links.may_match(needles, text, self._call.workspace.project, self._call.workspace.home)

@@ -13,9 +13,10 @@ _DIGEST = 16
 def load(path: str) -> Any:
     """Raises OSError if there is no such entry, and EOFError if it is damaged."""
     stored = files.read(path)
-    if stored[:_DIGEST] != _seal(path, stored[_DIGEST:]):
+    data = memoryview(stored)[_DIGEST:]  # A large plan is not copied.
+    if stored[:_DIGEST] != _seal(path, data):
         raise EOFError("the entry is damaged")
-    return marshal.loads(stored[_DIGEST:])
+    return marshal.loads(data)
 
 
 def save(path: str, value: Any) -> None:
@@ -23,5 +24,5 @@ def save(path: str, value: Any) -> None:
     files.replace(path, _seal(path, data) + data)
 
 
-def _seal(path: str, data: bytes) -> bytes:
-    return files.digest(files.encoded(paths.name(path)) + data).encode()
+def _seal(path: str, data: bytes | memoryview) -> bytes:
+    return files.digest(files.encoded(paths.name(path) + files.digest(data))).encode()

@@ -17,7 +17,7 @@ entries, names, touch, rename = posix.scandir, posix.listdir, posix.utime, posix
 is_terminal, read_at = posix.isatty, posix.pread
 
 
-def digest(data: bytes) -> str:
+def digest(data: bytes | memoryview) -> str:
     """A quick 64-bit fingerprint for caches. It differs between Python versions: never store it."""
     return _imp.source_hash(sys.hexversion, data).hex()
 

@@ -59,7 +59,8 @@ def matches(pattern: CommandPattern, command: Command) -> bool:
 def subcommands(pattern: CommandPattern) -> tuple[Wildcard, ...]:
     """The plain words of which the first operand must be one. None if it may be anything else."""
     choices = (pattern[2] and pattern[2][0]) or ()
-    return choices if all(isinstance(choice, str) and choice.isalnum() for choice in choices) else ()
+    is_plain = all(isinstance(choice, str) and (choice[:1] + choice[-1:]).isalnum() for choice in choices)
+    return choices if is_plain else ()
 
 
 def has_program(pattern: CommandPattern, command: Command) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from hookkit.system import files, paths
 
 
@@ -32,11 +34,21 @@ def target(place: str, project: str, home: str) -> str | None:
     return None
 
 
-def may_match(needle: str, text: str, project: str, home: str) -> bool:
-    """Whether a pattern with this needle could match one of the spellings in the lower-case `text`."""
-    _, is_place, names = needle.partition("/")
-    if not needle.isascii() or (names if is_place else needle).lower() in text:
-        return True
-    real = target(needle, project, home) if is_place else None
-    # In another checkout, the link leads to the same place in that one.
-    return real is not None and real.removeprefix(paths.resolve(project)).lower() in text
+def may_match(needles: Iterable[str], text: str, project: str, home: str) -> list[str]:
+    """Those whose patterns could match one of the spellings in the lower-case `text`."""
+    found = []
+    kinds: dict[tuple[str, str], str] = {}
+    for needle in needles:
+        anchor, is_place, names = needle.partition("/")
+        if not needle.isascii() or (names if is_place else needle).lower() in text:
+            found.append(needle)
+        elif is_place:
+            # Most places are not there at all, which one look at their first name tells.
+            first = anchor, names.partition("/")[0]
+            if first not in kinds:
+                kinds[first] = files.kind(f"{root(anchor, project, home)}/{first[1]}")
+            real = target(needle, project, home) if kinds[first] else None
+            # In another checkout, the link leads to the same place in that one.
+            if real is not None and real.removeprefix(paths.resolve(project)).lower() in text:
+                found.append(needle)
+    return found
