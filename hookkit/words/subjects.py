@@ -7,7 +7,8 @@ from collections.abc import Callable
 from typing import Literal
 
 from hookkit.inspect.behaviour import git
-from hookkit.inspect.workspace import branch
+from hookkit.inspect.commands import place
+from hookkit.inspect.workspace import branch, scratch
 from hookkit.model import folders
 from hookkit.model.view import View
 from hookkit.model.vocabulary import Part
@@ -79,6 +80,16 @@ def _branch(view: View, _: Keys) -> object:
     return context.memo.once(("branch", folder), branch.branch, context.on_disk(folder))
 
 
+def _scratch(view: View, _: Keys) -> bool:
+    command, workspace = view.command, view.request.workspace
+    if command and not (command.readable and command.place.is_local):
+        return False
+    if command and command.arguments.has("--git-dir", "--work-tree"):  # It acts in a second place.
+        return False
+    where = view.path or (place.shown(command.base.folder) if command else workspace.cwd)
+    return scratch.is_scratch(where, workspace, view.context.env("TMPDIR") or "")
+
+
 def _state(view: View, keys: Keys) -> object:
     if keys[0] in view.overwritten:
         return view.overwritten[keys[0]]
@@ -129,6 +140,9 @@ SUBJECTS = {
     "branch": Subject(
         "The git branch where the call takes effect.",
         _branch, each="command", cost=3, given=True),
+    "scratch": Subject(
+        "Whether the path, or else the command's folder, is in a temporary folder.",
+        _scratch, each="command", cost=3),
     "exists": Subject(
         "Holds if this path or glob exists, starting at the project.",
         lambda view, _: None, "glob", cost=3, given=True),

@@ -65,6 +65,7 @@ class Bash(Walker):
     def __init__(self, line: Line, cwd: str, given: Mapping[str, str]) -> None:
         # Wherever the last two are, and whichever shell `$SHELL` is, they run shell code.
         known = {**given, "PWD": cwd, "HOME": line.home, "SHELL": UNKNOWN + "/sh", "BASH": UNKNOWN + "/bash"}
+        known["TMPDIR"] = "/tmp/" + UNKNOWN
         super().__init__(line, {name: [value] for name, value in known.items()})
         self.functions, self.uncalled, self.sources = {}, {}, []
 

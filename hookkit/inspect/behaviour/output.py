@@ -31,6 +31,8 @@ def _printed(command: Command) -> str:
         return _printf((words[1:] or [""]) if words[0] == "--" else words)
     if name == "pwd":
         return command.place.folder
+    if name == "mktemp":
+        return _mktemp(command)
     if (name == "which" and len(words) == 1) or (name == "command" and words[:-1] == ["-v"]):
         return f"{UNKNOWN}/{words[-1]}"
     if (
@@ -40,6 +42,15 @@ def _printed(command: Command) -> str:
     ):
         return branch.top_level(command.place.folder) or UNKNOWN
     return UNKNOWN
+
+
+def _mktemp(command: Command) -> str:
+    """A stand-in for the new name, in its folder."""
+    arguments = command.arguments
+    folders = arguments.given("-p", "--tmpdir")
+    if arguments.operands and not arguments.has("-t", "-p", "--tmpdir"):
+        return arguments.operands[0].partition("XXX")[0] + UNKNOWN
+    return f"{folders[-1] if folders else '/tmp'}/tmp.{UNKNOWN}"
 
 
 def _echo(words: list[str], decodes: bool) -> str:
