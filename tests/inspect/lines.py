@@ -1,6 +1,7 @@
 """Short ways to ask the scanner, and the engine, about a line. Nothing here runs one."""
 
 import json
+import os
 
 import pytest
 
@@ -42,7 +43,7 @@ def corpus(name):
     """The lines of a third party's data set, which is kept outside the repository."""
     path = ROOT.parent / "shared" / "data" / name
     if not path.exists():
-        pytest.skip(f"{name} is not beside the repository")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not beside the repository")
     lines = path.read_text().split("\n")[:-1]
     return [json.loads(line) for line in lines] if name.endswith(".jsonl") else lines
 
