@@ -11,7 +11,11 @@ from hookkit.model.folders import RULES_LIMIT, Input, observe, plugin_folder
 from hookkit.system import files, paths, resources, store
 from hookkit.words.keys import FILE_KEYS, RULE_KEYS
 
-PRESETS = ("autonomy", "guard", "secrets")
+_GUARD_TOPICS = (
+    "git hooks remotes files disks system downloads secrets databases containers kubernetes infrastructure "
+    "aws gcloud azure hosting publishing self"
+)
+PRESETS = ("autonomy", "guard", "secrets", *(f"guard/{topic}" for topic in _GUARD_TOPICS.split()))
 _DEPTH_LIMIT = 20
 # The plugin of a `hookkit auto` job has this folder, with the user's files as they were at its start.
 KEPT = ".hookkit-kept"
@@ -111,7 +115,7 @@ class Sources:
         if name not in self._done:
             self._done.add(name)
             preset = name.partition(":")[2]
-            self._parse(name, resources.read(f"presets/{preset}.toml"), ".", preset)
+            self._parse(name, resources.read(f"presets/{preset}.toml"), ".", preset.partition("/")[0])
 
     def _parse(self, name: str, text: str, folder: str, preset: str) -> None:
         try:

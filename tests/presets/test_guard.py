@@ -233,9 +233,11 @@ def test_powershell_goes_by_its_words(guard):
 
 
 def test_agrees_with_the_safety_net_cases(guard):
-    cases = corpus("safety-net-cases.jsonl")
-    differing = [case for case in cases if bool(guard.fired(case["command"])) != (case["verdict"] == "deny")]
-    assert differing == [case for case in cases if case.get("note", "").startswith("disputed")]
+    for case in corpus("safety-net-cases.jsonl"):
+        # Its verdicts are on narrower policies than these two topics have.
+        fired = [name for name in guard.fired(case["command"]) if not name.startswith(("files-", "self-"))]
+        is_disputed = case.get("note", "").startswith("disputed")
+        assert (bool(fired) == (case["verdict"] == "deny")) != is_disputed, case
 
 
 def test_its_own_examples_pass_in_the_bundle(plugin):
