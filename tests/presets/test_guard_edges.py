@@ -61,10 +61,24 @@ REFUSED = {
     ],
     "reset-hard": ["git reset --h", "git reset --ha HEAD", "git reset --hard --end-of-options --help"],
     "checkout": ["git checkout main -- a", "git checkout -- -h", "git checkout -f main --"],
+    "force-push": ["git push -n --no-dry-run -f", "git push --no-force --force"],
+    "git-rm": ["git rm --cached --no-cached -f src/app.py"],
+    "files-permissions": [
+        "chmod --rec 700 /opt",
+        "chown -R --reference=a /opt",
+        "setfacl -R -m u:a:rwx /opt",
+    ],
     "clean-answered": ["yes | git clean -if"],
 }
 
 PASSED = [
+    "git push -f --no-force",
+    "git commit -n --verify",
+    "git checkout -f --no-force main",
+    "find . -name -delete",
+    "rsync --list-only --delete a/ /",
+    "az --query delete vm list",
+    "gcloud --format delete projects list",
     "git diff -- . ':!*.pem'",
     "git diff -- . ':^.env' ':(exclude)*.pem' ':(top,exclude).env' ':/!.env'",
     "git add . ':!.env'",

@@ -58,7 +58,7 @@ def run(wrapping: Wrapping) -> None:
 
 
 def files(command: Command, operands: list[str], writes: bool) -> Named:
-    deleted = stand_ins(command) if "-delete" in command.words else []
+    deleted = stand_ins(command) if command.arguments.has("-delete") else []
     return [(word, False) for word in _roots(command.words)] + [(word, True) for word in deleted]
 
 

@@ -90,6 +90,9 @@ class ParsedArguments:
         if name not in self._grammar.flags and self._grammar.has("abbr"):
             fitting = [known for known in self._grammar.flags if known.startswith(name)]
             name = fitting[0] if len(fitting) == 1 else name
+        for undoing, *undone in (group.split(":") for group in self._grammar.listed("undo")):
+            if name == undoing:
+                self.flags = [flag for flag in self.flags if flag[0] not in undone]
         if not equals:
             return self._with_next(name, at)
         self.flags.append((name, value, self._grammar.flags.get(name) or "=", at))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, Union
 
 # fmt: off
-OptionSetting = Literal["all", "long", "abbr", "first", "sub", "sub!"]
+OptionSetting = Literal["all", "long", "abbr", "first", "sub", "sub!", "undo"]
 RunSetting = Literal[
     "runs", "after", "from", "ends", "line", "only", "idle", "assigns", "joined", "package", "inline",
     "clear", "privileged", "shell", "code", "stateful", "acts_in", "delegates"]

@@ -13,6 +13,7 @@ from hookkit.inspect.programs.program import FileSetting, Program, RunSetting, S
 SETTINGS = {name for group in get_args(Setting) for name in get_args(group)} - {"delegates"}
 FLAG = r"--?[\w#][\w.+-]*"
 VALUES = {
+    "undo": r"--[\w-]+(:--?[\w-]+)+",
     **dict.fromkeys(("after", "skip"), r"\d"),
     **dict.fromkeys(("from", "idle"), r"[\w-]+"),
     **dict.fromkeys(("ends", "line", "code", "acts_in", "dry", "script"), FLAG),
