@@ -29,7 +29,7 @@ def sources() -> dict[str, bytes]:
     found = {
         path.relative_to(ROOT).as_posix(): path.read_bytes()
         for path in PACKAGE.rglob("*")
-        if path.suffix in (".py", ".toml", ".md", ".sh") and path.parent.name != "rows"
+        if path.suffix in (".py", ".toml", ".md", ".sh", ".ps1") and path.parent.name != "rows"
     }
     erase_types = runpy.run_path(str(ROOT / "tools" / "erase_types.py"))["erase_types"]
     found = {name: erase_types(data) if name.endswith(".py") else data for name, data in found.items()}
@@ -71,8 +71,13 @@ def bundle() -> bytes:
     site_packages = sources()
     build_id = hashlib.sha256(repr(site_packages).encode()).hexdigest()[:16]
     launcher = site_packages.pop("hookkit/boot/launcher.sh").decode()
+    for_powershell = site_packages.pop("hookkit/boot/launcher.ps1").decode().splitlines()
+    launcher += "".join(f"#ps {line}\n" for line in for_powershell if not line.lstrip().startswith("#"))
     main = site_packages.pop("hookkit/boot/zip_main.py")
-    members = {**shiv_members(site_packages, build_id), "__main__.py": main}
+    members = {
+        **shiv_members(site_packages, build_id),
+        "__main__.py": main.replace(b"@BUILD@", build_id.encode()),
+    }
 
     output = io.BytesIO()
     output.write(launcher.replace("@VERSION@", __version__).replace("@BUILD@", build_id).encode())
@@ -80,6 +85,7 @@ def bundle() -> bytes:
     with zipfile.ZipFile(output, "a") as archive:
         for name, data in sorted(members.items()):
             entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that a build on Windows is the same.
             entry.external_attr = 0o100644 << 16  # shiv would record the builder's umask.
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED, compresslevel=9)
     return sealed(output.getvalue())

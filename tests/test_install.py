@@ -38,8 +38,11 @@ def test_init_from_a_pip_install_gives_the_same_bundle(plugin, checkout, tmp_pat
     if source == "wheel":
         run(*PIP, "wheel", *OFFLINE, "-w", tmp_path, checkout)
         (requirement,) = tmp_path.glob("*-py3-none-any.whl")
-        (only,) = (name for name in zipfile.ZipFile(requirement).namelist() if ".dist-info/" not in name)
-        assert only.endswith(".data/scripts/hookkit")
+        names = [name for name in zipfile.ZipFile(requirement).namelist() if ".dist-info/" not in name]
+        assert sorted(name.rpartition(".data/")[2] for name in names) == [
+            "hookkit_start.py",
+            "scripts/hookkit",
+        ]
     run(*PIP, "install", *OFFLINE, "--ignore-installed", "--prefix", tmp_path / "prefix", requirement)
     (plugin.home / "hookkit").symlink_to(tmp_path / "prefix/bin/hookkit")  # As pipx and uv expose it.
     assert plugin.run("init", "p", executable=plugin.home / "hookkit").status == 0

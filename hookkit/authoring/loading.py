@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.hosts.claude.vocabulary import VOCABULARY
 from hookkit.system import disk
+from hookkit.system.portable import os
 from hookkit.system.terminal import one_line
 
 

@@ -60,7 +60,8 @@ def _fill(cache: str, bundle: str, failing: tuple[str, ...]) -> loader.Image:
             trees.remove(cache + "/plans")  # They hold regexes as the last Python compiled them.
             files.replace(cache + "/image", _build_image(_InMemory(bundle, failing)))
             image = loader.Image(cache + "/image", bundle)
-        _remember_interpreter(cache + "/python")
+        # Windows has one record for all builds: which of them runs is not known to its launchers.
+        _remember_interpreter((os.path.dirname(cache) if sys.platform == "win32" else cache) + "/python")
         return image
 
 

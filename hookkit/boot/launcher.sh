@@ -21,6 +21,31 @@ except Exception:b=sys.argv[4]
 else:b=marshal.loads(b)
 exec(b)' "$_hk_cache" "${LC_CTYPE+=$LC_CTYPE}" "$0" "$_hk_cold" "$@"
 fi
+_hk_none="hookkit: needs Python 3.9 or later, and found none on PATH"
+# Under Git Bash the archive sees to the cache. A Python that has its DLL beside it need not be tried first.
+if [ "$OS" = Windows_NT ] && [ -n "$USERPROFILE" ]; then
+  _hk_start() {
+    [ -f "$_hk_python" ] && exec "$_hk_python" -I -S -X utf8 -c 'import sys,zipimport
+del sys.argv[0];__file__=sys.argv[0]+"/__main__.py"
+try:exec(zipimport.zipimporter(sys.argv[0]).get_data("__main__.py"))
+except Exception as e:import os;print(f"hookkit: cannot start {sys.argv[0]}: {e!r}",file=sys.stderr);sys.exit(int(os.environ.get("HOOKKIT_UNSTARTED") or 1))' "$0" "$@"
+  }
+  { IFS= read -r _hk_python <"${XDG_CACHE_HOME:-$USERPROFILE/.cache}/hookkit/python"; } 2>/dev/null && _hk_start "$@"
+  for _hk_name in python py python3; do
+    _hk_path=$PATH:
+    while [ -n "$_hk_path" ]; do
+      _hk_folder=${_hk_path%%:*} _hk_path=${_hk_path#*:}
+      _hk_python=$_hk_folder/$_hk_name.exe
+      case $_hk_folder in /*) [ -f "$_hk_python" ] || continue ;; *) continue ;; esac
+      for _hk_dll in "$_hk_folder"/python39.dll "$_hk_folder"/python3[1-9][0-9].dll; do
+        [ -f "$_hk_dll" ] && _hk_start "$@"
+      done
+      "$_hk_python" -I -S -c 'import sys;sys.exit(sys.version_info<(3,9))' </dev/null >/dev/null 2>&1 && _hk_start "$@"
+    done
+  done
+  echo "$_hk_none" >&2
+  exit 1
+fi
 # Until Apple's developer tools are installed, its python3 is a stub that opens a dialog. xcode-select -p opens none.
 _hk_is_stub() {
   for _hk_folder in "${1%/*}" /usr/bin; do
@@ -56,5 +81,5 @@ if sys.version_info>=(3,9):import zlib;sys.stdout.buffer.write(b"<python>"+os.fs
 _hk_apple=". python3 is only Apple's stub: run \`xcode-select --install\`, or \`brew install python\`"
 _hk_find "$1" && exec "$_hk_python" -I -S -X utf8 -c "$_hk_cold" \
   "$_hk_cache" "${LC_CTYPE+=$LC_CTYPE}" "$0" "$_hk_cold" "$@"
-echo "hookkit: needs Python 3.9 or later, and found none on PATH$_hk_remedy" >&2
+echo "$_hk_none$_hk_remedy" >&2
 exit 1

@@ -9,11 +9,15 @@ from __future__ import annotations
 import _imp
 import gc
 import marshal
-import posix
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
+
+if sys.platform == "win32":
+    from hookkit.boot import whole_file as posix
+else:
+    import posix
 
 HEADER = 11  # Eight bytes of checksum, three of length.
 _machinery: Any = sys.modules.get("_frozen_importlib")
@@ -44,9 +48,10 @@ class Image:
         self.bundle = bundle
         self.prefix = bundle + "/site-packages/"
         self.descriptor = posix.open(path, posix.O_RDONLY)
-        found = posix.fstat(self.descriptor)
-        if found.st_uid != posix.geteuid() or found.st_mode & 0o022:
-            raise PermissionError("the code cache is not private")
+        if sys.platform != "win32":
+            found = posix.fstat(self.descriptor)
+            if found.st_uid != posix.geteuid() or found.st_mode & 0o022:
+                raise PermissionError("the code cache is not private")
         index_at = HEADER + len(read_block(self.descriptor, 0))
         index = read_block(self.descriptor, index_at)
         self.base = index_at + HEADER + len(index)

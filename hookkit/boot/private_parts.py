@@ -118,6 +118,8 @@ def _findings(pattern: re.Pattern[str], text: str) -> object:
 
 
 def _signals() -> bool:
+    if sys.platform == "win32":
+        return bool(__import__("_signal").SIGINT == signal.SIGINT)
     native = __import__("_signal")
     names = ("SIGALRM", "SIGTERM", "SIGINT", "SIGHUP", "SIGPIPE", "SIGXFSZ", "ITIMER_REAL")
     before = native.signal(signal.SIGALRM, print)

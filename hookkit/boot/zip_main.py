@@ -19,7 +19,13 @@ def proceed():  # type: ignore[no-untyped-def]
     os._exit(main(None))
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and sys.platform == "win32":
+    bundle = os.path.dirname(os.path.abspath(__file__))
+    sys.path.insert(0, bundle + "/site-packages")
+    from hookkit.boot import windows
+
+    windows.start(bundle, "@BUILD@")
+elif __name__ == "__main__":
     import _bootstrap
 
     # shiv would take another entry point or module path from these variables.

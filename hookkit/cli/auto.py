@@ -20,7 +20,7 @@ from hookkit.cli.options import parser_for
 from hookkit.compiler import durations
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts.claude.terminal import STARTUP_DIALOGS
-from hookkit.system import signals
+from hookkit.system import signals, tmux
 
 _EPILOG = """Other options go to `claude`. The prompt is the last argument, stdin, or both.
 
@@ -32,6 +32,7 @@ def main(argv: list[str]) -> int:
     try:
         arguments = Invocation(argv)
         options = _parser().parse_args(arguments.own)
+        tmux.require_system()
     except HookkitError as error:
         return _conclude(Ending(NOT_STARTED, str(error)))
     notices = Notices()

@@ -70,14 +70,14 @@ class Sources:
         return seen[1:] if seen.startswith(b"+") else None
 
     def missing(self, name: str) -> Invalid:
-        import os
-
         path = paths.join(self.folder, name)
         if files.exists(path):
-            return Invalid(f"cannot read {path}: it is a folder, or permission is lacking")
-        siblings = os.listdir(paths.parent(path)) if files.is_folder(paths.parent(path)) else []
+            return Invalid(f"cannot read {paths.native(path)}: it is a folder, or permission is lacking")
+        siblings = files.names(paths.parent(path)) if files.is_folder(paths.parent(path)) else []
         close = suggest.nearest(paths.name(name), siblings)
-        return Invalid(f"there is no file {path}" + (f"; did you mean `{close}`?" if close else ""))
+        return Invalid(
+            f"there is no file {paths.native(path)}" + (f"; did you mean `{close}`?" if close else "")
+        )
 
     def _read_file(self, name: str) -> None:
         data = self.look(name)

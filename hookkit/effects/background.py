@@ -45,17 +45,17 @@ class Queued:
                 self._runnable(place + ".copy"),
             )
         finally:
-            _clear(place)
             for lock in held:
                 lock.release()
+            _clear(place)
 
     def _places(self) -> list[str]:
         return [f"{self.queue}/{name}" for name in files.names(self.queue) if "." not in name]
 
     def _wait_for_earlier(self, place: str) -> None:
         for earlier in sorted((other for other in self._places() if other < place), reverse=True):
-            with locks.Lock(earlier):
-                _clear(earlier)  # In case its owner was killed.
+            locks.Lock(earlier).release()
+            _clear(earlier)  # In case its owner was killed.
 
     def _runnable(self, folder: str) -> list[Launch]:
         if self.copy and self.copy.is_needed():

@@ -5,14 +5,13 @@ A rule's text travels as an argument or in the environment, never inside a scrip
 
 from __future__ import annotations
 
-import os
-import subprocess
 import sys
 from collections.abc import Callable
 from typing import Optional
 
 from hookkit.errors import HookkitError
-from hookkit.system import tmux, tty
+from hookkit.system import captured, paths, tmux, tty
+from hookkit.system.portable import os
 from hookkit.system.terminal import one_line, without_controls
 
 Terminal = Callable[[], Optional[str]]  # Finds the path of the session's terminal.
@@ -46,7 +45,7 @@ def notify(text: str, title: str, terminal: Terminal) -> None:
     title = one_line(title)[:_LONGEST] or "hookkit"
     if not (
         _macos(text, title)
-        or _wsl(text, title)
+        or _windows(text, title)
         or _linux(text, title, terminal)
         or _in_terminal(text, title, terminal)
     ):
@@ -64,10 +63,10 @@ def _macos(text: str, title: str) -> bool:
     return _succeeds(["osascript", "-e", _APPLESCRIPT, "hookkit", title, text])
 
 
-def _wsl(text: str, title: str) -> bool:
-    if not (os.environ.get("WSL_DISTRO_NAME") or os.environ.get("WSL_INTEROP")):
+def _windows(text: str, title: str) -> bool:
+    if not (paths.WINDOWS or os.environ.get("WSL_DISTRO_NAME") or os.environ.get("WSL_INTEROP")):
         return False
-    # Windows programs see only the variables that WSLENV lists.
+    # From WSL, Windows programs see only the variables that WSLENV lists.
     shared = ":".join(filter(None, [os.environ.get("WSLENV"), "HOOKKIT_TITLE", "HOOKKIT_TEXT"]))
     command = ["powershell.exe", "-NoProfile", "-NonInteractive", "-Command", _POWERSHELL]
     return _succeeds(command, HOOKKIT_TITLE=title, HOOKKIT_TEXT=text or title, WSLENV=shared)
@@ -97,16 +96,4 @@ def _ring(terminal: Terminal) -> bool:
 
 
 def _succeeds(command: list[str], **variables: str) -> bool:
-    quiet = subprocess.DEVNULL
-    try:
-        done = subprocess.run(
-            command,
-            stdin=quiet,
-            stdout=quiet,
-            stderr=quiet,
-            env={**os.environ, **variables},
-            timeout=_TIMEOUT,
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
-        return False
-    return done.returncode == 0
+    return captured.output(command, _TIMEOUT, {**os.environ, **variables}) is not None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookkit.model.context import Context
 from hookkit.model.folders import plugin_folder
 from hookkit.model.host import Host
-from hookkit.system import env, files
+from hookkit.system import env, files, paths
 
 Contents = dict[str, tuple[int, bytes]]
 
@@ -33,12 +33,12 @@ class PluginCopy:
         for name, (mode, data) in self._contents.items():
             files.replace(folder + name, data, mode & 0o700 | 0o600)
         self._folder = folder
-        (self._context.rules_file,) = self.moved([self._context.rules_file])
+        self._context.rules_file = self._context.rules_file.replace(self._original, folder)
         if env.get(self._host.plugin_variable) is not None:
-            env.put(self._host.plugin_variable, folder)
+            env.put(self._host.plugin_variable, paths.native(folder))
 
     def moved(self, words: list[str]) -> list[str]:
-        return [word.replace(self._original, self._folder) for word in words]
+        return [word.replace(paths.native(self._original), paths.native(self._folder)) for word in words]
 
 
 def _remember(root: str, folder: str, contents: Contents, room: int = _LIMIT) -> int:

@@ -26,7 +26,7 @@ class Ticket:
     def wanted(self) -> bool:
         if self._state.id:
             found = files.stat(self._state.path)
-            stamp = found and (found.st_ino, found.st_ctime_ns)
+            stamp = found and (found.st_ino, found.st_ctime_ns, found.st_mtime_ns)
             if stamp != self._seen or not stamp:
                 self._seen = stamp
                 self._valid = self._state.read().get("pending", {}).get(self._key) == self._entry

@@ -13,6 +13,11 @@ class Memo:
         self._results: dict[object, tuple[object, object]] = {}
         self._failures: dict[object, BaseException] = {}
 
+    def __getstate__(self) -> object:
+        """What another process can use: an `id` in a key would mean nothing there."""
+        named = {key: result for key, result in self._results.items() if isinstance(key, str)}
+        return {"_results": named, "_failures": {}}
+
     def once(self, key: object, work: Callable[..., Result], *arguments: object) -> Result:
         """Do `work` for the first rule that needs it. Later rules get its result, or its failure."""
         if key in self._failures:

@@ -89,7 +89,8 @@ class State:
             raise HookkitError("the session's state was written by a newer hookkit")
         if version != VERSION or not all(isinstance(table, dict) for table in data.values()):
             files.rename(self.path, self.path + ".damaged")
-            return {"notices": {f"hookkit: the session's state was damaged; it is in {self.path}.damaged": 1}}
+            notice = f"hookkit: the session's state was damaged; it is in {paths.native(self.path)}.damaged"
+            return {"notices": {notice: 1}}
         tables: json.JsonObject = data
         return tables
 

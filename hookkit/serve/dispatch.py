@@ -15,11 +15,15 @@ from hookkit.model.outcome import Outcome
 from hookkit.serve import failures, plans
 from hookkit.system import files, json, paths
 
+if sys.platform == "win32":
+    from hookkit.system.windows import detach
+
 PAYLOAD_LIMIT = 64 << 20
 _UNWANTED_LIMIT = 1 << 20
 
 
-def dispatch(event: str, arguments: list[str], cache: str | None) -> int:
+def dispatch(event: str, arguments: list[str], cache: str | None, handed: bytes | None = None) -> int:
+    """`handed` is the payload, if another process has read it."""
     host = identify.named("gemini" if event in identify.EVENT_NAMES else "claude")  # Until the payload says.
     event = identify.EVENT_NAMES.get(event, event)
     rules_file, plan, broken = "", None, None
@@ -29,10 +33,13 @@ def dispatch(event: str, arguments: list[str], cache: str | None) -> int:
     except Exception as error:
         broken = describe(error)
     try:
-        data = _read(PAYLOAD_LIMIT if plan or broken else _UNWANTED_LIMIT)
+        data = handed or _read(PAYLOAD_LIMIT if plan or broken else _UNWANTED_LIMIT)
         if data is None and not (plan or broken):
             return 0
         payload = _parsed(data)
+        if sys.platform == "win32" and plan and not handed and (row := host.event(event)) and row.has("last"):
+            # The host will not wait for this call, and on Windows it cannot move away later on.
+            return detach.relay(lambda: dispatch(event, arguments, cache, data))
         host = identify.named(identify.sender(event, payload))
         request = host.decode(event, payload, rules_file)
         if request.event != event and not broken:  # Some agents have one event for success and failure.

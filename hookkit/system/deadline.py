@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import TypeVar
+
+if sys.platform == "win32":
+    from hookkit.system.windows import alarm as _signal
+else:
+    _signal = __import__("_signal")
 
 T = TypeVar("T")
 
 SECONDS = 2.0
 _IN_ALL = 20.0  # So that many slow conditions still end before the host's timeout.
 _SHORTEST = 0.02
-_signal = __import__("_signal")
 
 
 class Overrun(BaseException):

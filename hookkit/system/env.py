@@ -2,7 +2,14 @@
 
 from __future__ import annotations
 
-import posix
+import sys
+
+from hookkit.system import paths
+
+if sys.platform == "win32":
+    from hookkit.system.windows import calls as posix
+else:
+    import posix
 
 
 def get(name: str) -> str | None:
@@ -16,9 +23,9 @@ def put(name: str, value: str) -> None:
 
 
 def home() -> str:
-    found = get("HOME")
+    found = get("USERPROFILE" if paths.WINDOWS else "HOME")
     if not found:
         import os.path
 
         found = os.path.expanduser("~")
-    return found.rstrip("/") or "/"
+    return paths.canonical(found).rstrip("/") or "/"

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import _imp
-import posix
 import sys
 from collections.abc import Iterator
 
 from hookkit.system import paths
 
-NOWHERE = "/dev/null"
+if sys.platform == "win32":
+    from hookkit.system.windows import calls as posix
+else:
+    import posix
+
+NOWHERE = "NUL" if paths.WINDOWS else "/dev/null"
 # O_NONBLOCK: a named pipe in a file's place must not hang the call.
 APPENDING = posix.O_APPEND | posix.O_NONBLOCK
 
@@ -133,13 +137,14 @@ def replace(path: str, data: bytes, mode: int = 0o600) -> None:
     draft = f"{path}.{posix.getpid()}.tmp"
     descriptor = create(draft, posix.O_TRUNC, mode)
     try:
-        write_all(descriptor, data)
+        try:
+            write_all(descriptor, data)
+        finally:
+            posix.close(descriptor)  # Windows renames no file that is open.
         posix.rename(draft, path)
     except BaseException:
         remove(draft)
         raise
-    finally:
-        posix.close(descriptor)
 
 
 def append(path: str, data: bytes) -> int:
@@ -161,6 +166,7 @@ def remove(path: str) -> None:
 
 def by_age(folder: str) -> list[tuple[float, str]]:
     """The modification time and path of each entry in `folder`, newest first."""
+    folder = paths.canonical(folder)
     entries = ((stat(path), path) for path in (f"{folder}/{name}" for name in posix.listdir(folder)))
     return sorted(((found.st_mtime, path) for found, path in entries if found), reverse=True)
 

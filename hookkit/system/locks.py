@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-import posix
+import sys
 import time
 
 from hookkit.system import files
+
+if sys.platform == "win32":
+    from hookkit.system.windows import calls as posix
+else:
+    import posix
 
 
 class Lock:
@@ -13,6 +18,7 @@ class Lock:
 
     def __init__(self, path: str, patience: float | None = None) -> None:
         """Waits for ever, or raises OSError after `patience` seconds."""
+        self._path = path
         while True:
             self._descriptor = files.create(path)
             try:
@@ -36,7 +42,7 @@ class Lock:
 
     def mark(self) -> bool:
         """Make the file look new, and leave a byte in it. Returns whether no holder has done so before."""
-        posix.utime(self._descriptor)
+        files.touch(self._path)
         if is_first := not posix.fstat(self._descriptor).st_size:
             posix.ftruncate(self._descriptor, 1)
         return is_first

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
-import posix
+import sys
 
 from hookkit.system import files, processes
+
+if sys.platform == "win32":
+    from hookkit.system.windows import calls as posix
+    from hookkit.system.windows import kernel
+else:
+    import posix
 
 _LINUX_PTS = 136  # The major device number of pseudo-terminals.
 
@@ -27,10 +33,14 @@ def exists(pid: int) -> bool:
 
 
 def is_running(pid: int) -> bool:
+    if sys.platform == "win32":
+        return kernel.is_running(pid)
     return exists(pid) and _linux_status(pid)[:1] != ["Z"]
 
 
 def arguments(pid: int) -> list[str]:
+    if sys.platform == "win32":
+        return kernel.command_line(pid).replace('"', "").split()
     if files.exists("/proc/self/cmdline"):
         return files.read(f"/proc/{pid}/cmdline").decode("utf-8", "replace").split("\0")
     return processes.ps("-ww", "-o", "args=", "-p", str(pid)).split()
@@ -38,6 +48,8 @@ def arguments(pid: int) -> list[str]:
 
 def terminal(pid: int) -> tuple[str | None, bool]:
     """The path of its terminal, and whether the keys pressed there reach it."""
+    if sys.platform == "win32":
+        return None, False
     if status := _linux_status(pid):  # Slim images have no ps.
         _, _, group, _, device, foreground = status
         if posix.major(int(device)) == _LINUX_PTS:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import posix
-import select
-import time
+import sys
 
-from hookkit.system import files, json, processes
+from hookkit.system import files, json, paths
+
+if sys.platform == "win32":
+    from hookkit.system.windows import calls as posix
+    from hookkit.system.windows import run as own
+else:
+    import posix
+
+    from hookkit.system.unix import run as own
 
 TIMED_OUT = 124
 _KEPT = 128 << 10  # Of each end of the output.
-_SPARE = 63
-_LONGEST_PAUSE = 0.02
-_signal = __import__("_signal")
-_ENDINGS = (_signal.SIGTERM, _signal.SIGINT, _signal.SIGHUP)
 
 
 class _Output:
@@ -30,93 +32,25 @@ class _Output:
 
     def text(self) -> str:
         gap = f"\n[{self.dropped} bytes left out]\n".encode() if self.dropped else b""
-        return (self.head + gap + self.tail).decode("utf-8", "replace").rstrip("\r\n")
+        text = (self.head + gap + self.tail).decode("utf-8", "replace").rstrip("\r\n")
+        return text.replace("\r\n", "\n") if paths.WINDOWS else text
 
 
-def run(argv: list[str], payload: object, folder: str, timeout: float) -> tuple[int, str]:
-    """The exit status, and stdout and stderr together. Raises OSError if the program cannot start."""
-    posix.chdir(files.encoded(folder).replace(b"\0", b"?"))
-    data = json.dumps(payload).encode() + b"\n"
-    pid, stdin, stdout = _spawn(argv)
-    pipe = posix.fstat(stdout).st_ino
+def run(
+    argv: list[str], payload: object, folder: str, timeout: float, stderr_file: str = ""
+) -> tuple[int, str]:
+    """The exit status, and stdout and stderr together. Raises OSError if the program cannot start.
 
-    def end_too(number: int, _: object) -> None:
-        _end(pid, pipe)
-        posix._exit(128 + number)
-
-    handlers = [_signal.signal(number, end_too) for number in _ENDINGS]
+    Given a `stderr_file`, stderr goes to that new private file instead.
+    """
     output = _Output()
+    data = json.dumps(payload).encode() + b"\n"
+    stderr = files.create(stderr_file, posix.O_TRUNC) if stderr_file else None
     try:
-        status = _attend(pid, stdin, data, stdout, output, timeout)
+        status = own.run(argv, data, folder, timeout, output.add, stderr)
     finally:
-        posix.close(stdout)
-        for number, handler in zip(_ENDINGS, handlers):
-            _signal.signal(number, handler)
+        if stderr is not None:
+            posix.close(stderr)
     if status is None:
-        _end(pid, pipe)
         return TIMED_OUT, f"{output.text()}\n[timed out after {round(timeout, 1):g} s]".lstrip("\n")
     return status, output.text()
-
-
-def _spawn(argv: list[str]) -> tuple[int, int, int]:
-    (its_stdin, stdin), (stdout, its_stdout) = posix.pipe(), posix.pipe()
-    # The spare copy marks a child that has left its parent and sent its output elsewhere.
-    copies = ((its_stdin, 0), (its_stdout, 1), (its_stdout, 2), (its_stdout, _SPARE))
-    wiring = [(posix.POSIX_SPAWN_DUP2, *pair) for pair in copies]
-    encoded = [files.encoded(argument) for argument in argv]
-    try:
-        pid = posix.posix_spawnp(
-            encoded[0],
-            encoded,
-            posix.environ,
-            file_actions=wiring,
-            setpgroup=0,
-            setsigdef=(_signal.SIGPIPE, _signal.SIGXFSZ),  # Python ignores these for itself.
-        )
-    except BaseException:
-        posix.close(stdin)
-        posix.close(stdout)
-        raise
-    finally:
-        posix.close(its_stdin)
-        posix.close(its_stdout)
-    posix.set_blocking(stdin, False)
-    return pid, stdin, stdout
-
-
-def _attend(pid: int, stdin: int, data: bytes, stdout: int, output: _Output, timeout: float) -> int | None:
-    """Feed and read the program until it exits. A child of its own that keeps the pipe is not awaited."""
-    end = time.monotonic() + timeout
-    unsent, writers, readers = memoryview(data), [stdin], [stdout]
-    status, pause = None, _LONGEST_PAUSE
-    while time.monotonic() < end:
-        if status is None and (done := posix.waitpid(pid, posix.WNOHANG))[0]:
-            code = posix.waitstatus_to_exitcode(done[1])
-            status, end = (code if code >= 0 else 128 - code), min(end, time.monotonic() + 0.1)
-        readable, writable, _ = select.select(readers, writers, [], pause if status is None else 0)
-        pause = min(pause * 2, _LONGEST_PAUSE)
-        if readable:
-            chunk = posix.read(stdout, 1 << 16)
-            output.add(chunk)
-            if not chunk:  # The program is most likely about to exit.
-                readers, pause = [], 0.0001
-        elif status is not None:
-            break
-        if writable:
-            try:
-                unsent = unsent[posix.write(stdin, unsent[: 1 << 16]) :]
-            except BrokenPipeError:
-                unsent = unsent[:0]
-            if not unsent:
-                posix.close(writers.pop())
-    if writers:
-        posix.close(stdin)
-    return status
-
-
-def _end(pid: int, pipe: int) -> None:
-    processes.end_tree(pid, pipe)
-    try:
-        posix.waitpid(pid, 0)
-    except ChildProcessError:
-        pass

@@ -1,6 +1,9 @@
 """Locks that many may share, on a file that is open. A forked process inherits them."""
 
-import fcntl
+import sys
+
+if sys.platform != "win32":  # Only what needs tmux takes them.
+    import fcntl
 
 
 def take(descriptor: int, is_shared: bool = False, wait: bool = True) -> bool:

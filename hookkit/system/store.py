@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-import posix
+import sys
 import time
 
-from hookkit.system import env, files
+from hookkit.system import env, files, paths
+
+if sys.platform == "win32":
+    from hookkit.system.windows import calls as posix
+else:
+    import posix
 
 _MODULUS = 0xB7E151628AED2A6ABF715A55
 _PLAIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")
@@ -16,7 +21,11 @@ def root() -> str:
     try:
         return _own(_users("XDG_STATE_HOME", ".local/state"))
     except OSError:
-        return _own(f"{env.get('TMPDIR') or '/tmp'}/hookkit-{posix.geteuid()}")
+        return _own(f"{temporary_folder()}/hookkit-{posix.geteuid()}")
+
+
+def temporary_folder() -> str:
+    return paths.canonical(env.get("TEMP" if paths.WINDOWS else "TMPDIR") or "/tmp")
 
 
 def cache_root() -> str:
@@ -25,7 +34,7 @@ def cache_root() -> str:
 
 
 def _users(variable: str, usual: str) -> str:
-    base = env.get(variable) or ""
+    base = paths.canonical(env.get(variable) or "")
     return (base if base.startswith("/") else f"{env.home()}/{usual}") + "/hookkit"
 
 

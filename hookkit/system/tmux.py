@@ -6,6 +6,7 @@ import functools
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 
 from hookkit.errors import HookkitError
@@ -112,6 +113,11 @@ class Pane:
             command,
             self._command("set-option", "-p", *restore),
         ]
+
+
+def require_system() -> None:
+    if sys.platform == "win32":
+        raise HookkitError("this needs tmux, which Windows does not have; run Claude Code in WSL for it")
 
 
 def current_pane() -> Pane | None:

@@ -2,6 +2,8 @@
 
 import shutil
 
+from hookkit.system import paths
+
 
 def remove(folder: str) -> None:
-    shutil.rmtree(folder, ignore_errors=True)
+    shutil.rmtree(paths.native(folder), ignore_errors=True)

@@ -3,9 +3,12 @@
 import contextlib
 import os
 import signal
-import termios
+import sys
 
 from hookkit.system import files, store
+
+if sys.platform != "win32":  # No path leads to a terminal there.
+    import termios
 
 
 class Terminal:

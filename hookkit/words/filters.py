@@ -66,7 +66,7 @@ FILTERS = {
     "cut": Filter("number", lambda value, use: shown(value)[: use["number"]]),
     "name": Filter("nothing", lambda value, _: _each(value, paths.name)),
     "stem": Filter("nothing", lambda value, _: _each(value, _stem)),
-    "dir": Filter("nothing", lambda value, _: _each(value, paths.parent)),
+    "dir": Filter("nothing", lambda value, _: _each(value, lambda path: paths.native(paths.parent(path)))),
     "json": Filter("nothing", lambda value, _: json.dumps(value, ascii_only=False)),
     "quote": Filter("nothing", lambda value, _: _quote(value)),
     "raw": Filter("nothing", lambda value, _: value),

@@ -12,6 +12,7 @@ from hookkit.inspect.workspace import branch, scratch
 from hookkit.model import folders
 from hookkit.model.view import View
 from hookkit.model.vocabulary import Part
+from hookkit.system import paths
 
 # How its tests are written: as on any value, as a tool matcher, as a pattern of one of three kinds, or
 # after a name, as in `env.NAME`.
@@ -60,12 +61,12 @@ def _piped_to(view: View, _: Keys) -> object:
 
 def _file(view: View, must_write: bool) -> str | None:
     if view.rule["per_path"]:
-        return view.path if view.written or not must_write else None
+        return paths.native(view.path) if view.path and (view.written or not must_write) else None
     activity = view.request.activity()
     for owner in [view.command] if view.command else activity.owners():
         for path, written in activity.files(owner):
             if written or not must_write:
-                return path
+                return paths.native(path)
     return None
 
 
@@ -109,7 +110,11 @@ def _match(view: View, keys: Keys) -> str | None:
 
 
 def _plugin(view: View, _: Keys) -> str:
-    return view.rule["plugin"] or folders.plugin_folder(view.context.rules_file)
+    return paths.native(view.rule["plugin"] or folders.plugin_folder(view.context.rules_file))
+
+
+def _data(view: View, _: Keys) -> str:
+    return paths.native(view.context.data_folder())
 
 
 def _now(view: View, _: Keys) -> str:
@@ -168,9 +173,9 @@ FOR_TEMPLATES = {
     "count": Subject("How often the rule has matched.", lambda view, _: view.count),
     "now": Subject("The local time.", _now),
     "payload": Subject("The whole payload.", lambda view, _: view.request.payload),
-    "project": Subject("The project's folder.", lambda view, _: view.project),
+    "project": Subject("The project's folder.", lambda view, _: paths.native(view.project)),
     "plugin": Subject("The plugin's folder.", _plugin),
-    "data": Subject("A folder that lasts across sessions.", lambda view, _: view.context.data_folder()),
+    "data": Subject("A folder that lasts across sessions.", _data),
 }
 # fmt: on
 ALL = {

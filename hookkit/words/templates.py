@@ -49,7 +49,7 @@ def render_pattern(template: Template, view: View, escape: Callable[[str], str])
     def literal(text: str) -> str:
         if not text:
             raise Missing
-        return escape(text)
+        return escape(paths.from_value(text))
 
     try:
         return render(template, view, needed=True, clean=literal)
@@ -114,7 +114,9 @@ def file_text(data: bytes) -> str:
 def render_path(template: Template, view: View, folder: str) -> str:
     """No inserted value can climb out of the folder that the author put it in."""
     path = from_home(template, render(template, view, needed=True, clean=_as_path_part), view)
-    return paths.join(folder, path if _may_be_absolute(template) else path.lstrip("/"))
+    if _may_be_absolute(template):
+        return paths.join(folder, path)
+    return f"{folder.rstrip('/')}/{path.lstrip('/')}"
 
 
 def _may_be_absolute(template: Template) -> bool:
@@ -130,10 +132,12 @@ def from_home(template: Template, text: str, view: View) -> str:
     """Expand a leading `~/` that the author wrote, and not one that a value brought."""
     start = template if isinstance(template, str) else template[0]
     if isinstance(start, str) and start.startswith("~/"):
-        return view.request.workspace.home + text[1:]
+        return paths.native(view.request.workspace.home + text[1:])
     return text
 
 
 def _as_path_part(text: str) -> str:
-    parts = files.encoded(text).replace(b"\0", b"").decode("utf-8", "surrogateescape").split("/")
-    return "/".join("__" if part == ".." else part for part in parts)
+    parts = (
+        files.encoded(paths.canonical(text)).replace(b"\0", b"").decode("utf-8", "surrogateescape").split("/")
+    )
+    return "/".join("__" if part.rstrip(" ") == ".." else part for part in parts)

@@ -3,10 +3,11 @@ import subprocess
 from tests.harness.plugin import PYTHON
 
 IMPORT_ALL = """
-import sys, zipfile
+import re, sys, zipfile
 sys.path.insert(0, sys.argv[1] + "/site-packages")
 for name in zipfile.ZipFile(sys.argv[1]).namelist():
-    if name.startswith("site-packages/hookkit/") and name.endswith(".py"):
+    is_foreign = re.search("/unix/" if sys.platform == "win32" else "/windows[/.]", name)
+    if name.startswith("site-packages/hookkit/") and name.endswith(".py") and not is_foreign:
         __import__(name[14:-3].replace("/", ".").removesuffix(".__init__"))
 """
 

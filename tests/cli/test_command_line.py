@@ -65,11 +65,12 @@ def test_a_tool_call_that_no_rule_guards_goes_on(plugin):
 
 def test_our_line_is_known_inside_a_longer_one():
     line = command_line(IN_PLUGIN, "Stop", blocks=False)
-    handler = {"command": f"echo --% >/dev/null; {line} #| Out-Null; exit 1"}
+    handler = {"command": f"true; {line}; true"}
     assert is_ours(handler, "Stop")
     assert not is_ours(handler, "StopFailure") and not is_ours(handler, "Stop", "hookkit")
     assert not is_ours({"command": '"$X/hooks/hookkit" log; echo Stop;'}, "Stop")
-    assert "|" not in line and "&&" not in line
+    for_sh = line.partition(" #| ")[0]
+    assert "|" not in for_sh and "&&" not in for_sh
 
 
 def test_the_first_releases_wiring_works_until_sync_replaces_it(plugin):

@@ -14,8 +14,28 @@ DATA = ROOT / "tests" / "data"
 PYTHON = os.path.realpath(os.environ.get("HOOKKIT_TEST_PYTHON") or sys.executable)
 
 
+WINDOWS = sys.platform == "win32"
+
+
 def search_path():
+    if WINDOWS:
+        return os.environ["PATH"]
     return f"{os.path.dirname(PYTHON)}:{os.defpath}"
+
+
+def environment(home):
+    """The least that a program needs."""
+    found = {"PATH": search_path(), "HOME": str(home)}
+    if WINDOWS:
+        found |= {name: os.environ[name] for name in ("SYSTEMROOT", "TEMP", "PATHEXT")}
+        found["USERPROFILE"] = str(home)
+    return found
+
+
+def starting(program):
+    """The arguments that start a bundle, as Windows' launchers do, or any other program."""
+    is_bundle = WINDOWS and not str(program).lower().endswith(".exe")
+    return [PYTHON, "-I", "-S", "-X", "utf8", program] if is_bundle else [program]
 
 
 def recorded(name):
@@ -80,8 +100,7 @@ class Plugin:
         manifest = {"name": name, "version": "0.1.0", "description": "A test", "author": {"name": "test"}}
         self.write(".claude-plugin/plugin.json", json.dumps(manifest))
         self.env = {
-            "PATH": search_path(),
-            "HOME": str(self.home),
+            **environment(self.home),
             "XDG_CACHE_HOME": str(cache),
             "CLAUDE_PROJECT_DIR": str(self.project),
         }
@@ -99,7 +118,7 @@ class Plugin:
     def run(self, *arguments, stdin="", env=None, cwd=None, executable=None, timeout=60):
         """Run the bundle. A None in `env` unsets that variable."""
         done = subprocess.run(
-            [executable or self.executable, *arguments],
+            [*starting(executable or self.executable), *arguments],
             input=stdin if isinstance(stdin, bytes) else stdin.encode(),
             env={name: value for name, value in {**self.env, **(env or {})}.items() if value is not None},
             cwd=cwd or self.project,

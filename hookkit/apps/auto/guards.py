@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import os
-
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.wiring import entries, wire
 from hookkit.hosts.claude.wiring.site import ClaudeSite
 from hookkit.hosts.site import Site
 from hookkit.system import disk, git
+from hookkit.system.portable import os
 
 
 class Guards:

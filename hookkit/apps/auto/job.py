@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import shutil
 import tempfile
@@ -22,6 +21,7 @@ from hookkit.effects import supervisor
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts.claude import launching, preflight
 from hookkit.system import detach, files, signals
+from hookkit.system.portable import os
 
 _POLL = 0.04
 _POLLS_PER_CHECK = 5

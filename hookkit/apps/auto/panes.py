@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import marshal
-import os
 import shlex
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from typing import NamedTuple
 
 from hookkit.errors import HookkitError
 from hookkit.system import files, process, processes, shared_locks, tmux, tty
+from hookkit.system.portable import os
 
 _GRACE = 3.0  # For the host to write its transcript and run its SessionEnd hooks.
 _REMINDER = 0.2

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 
 from hookkit import __version__
@@ -14,6 +13,7 @@ from hookkit.compiler import sources
 from hookkit.hosts.claude.wiring import wire
 from hookkit.hosts.claude.wiring.site import ClaudeSite
 from hookkit.system import files, resources
+from hookkit.system.portable import os
 
 
 class Plugin:

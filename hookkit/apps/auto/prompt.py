@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from hookkit.apps.auto.arguments import Invocation
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import launching
 from hookkit.system import pipes
+from hookkit.system.portable import os
 
 _BRIEF_WAIT = 3.0  # As long as `claude -p` waits.
 _LONGEST_SILENCE = 60.0

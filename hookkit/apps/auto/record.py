@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator, Sequence
 
 from hookkit.hosts.claude.transcript import finding, rows, steps
 from hookkit.hosts.claude.transcript.summary import Summary
+from hookkit.system.portable import os
 
 
 class Record:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import sys
 
 from hookkit.apps.auto.ending import Ending
 from hookkit.apps.auto.record import Record
 from hookkit.apps.step_formats import printable, write_markdown
 from hookkit.system import files, json, shared_locks
+from hookkit.system.portable import os
 from hookkit.system.terminal import one_line
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from hookkit.apps.auto.ending import API_FAILED, FAILED, NOT_STARTED, Ending
@@ -11,6 +10,7 @@ from hookkit.apps.auto.progress import Progress
 from hookkit.apps.step_formats import printable
 from hookkit.hosts.claude import launching, terminal
 from hookkit.hosts.claude.transcript import finding
+from hookkit.system.portable import os
 from hookkit.words.values import as_truth
 
 # How many seconds each state must last.

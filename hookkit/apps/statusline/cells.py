@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from hookkit.hosts.claude.transcript.ledger import Block
-from hookkit.system import json, terminal
+from hookkit.system import json, paths, terminal
 from hookkit.system.json import JsonObject
 
 Cell = tuple[str, str]  # Its text, and its colour or "".
 
+_UNSAFE = "%'\",\\"
 KEEP = "--below"  # The option that names a status line to draw first.
 _HANDOFF_PERCENT = 60
 _FULL_PERCENT = 80
@@ -95,3 +96,16 @@ def _joined(cells: list[Cell], separator: str) -> str:
     return separator.join(
         terminal.paint(text, colour, None) if colour else text for text, colour in cells if text
     )
+
+
+def as_word(command: str) -> str:
+    """A kept command as an argument. Bash and PowerShell agree on no way to pass a quote."""
+    for sign in _UNSAFE if paths.WINDOWS else "":
+        command = command.replace(sign, f"%{ord(sign):02X}")
+    return command
+
+
+def from_word(word: str) -> str:
+    for sign in _UNSAFE[::-1] if paths.WINDOWS else "":
+        word = word.replace(f"%{ord(sign):02X}", sign)
+    return word

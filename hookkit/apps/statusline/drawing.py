@@ -43,4 +43,4 @@ def _loaded_row(transcript: str, width: int) -> str:
 
 def _kept_rows(command: str, payload: object) -> str:
     """Run as the host would. If it fails or hangs, our own rows are still drawn."""
-    return run.run(programs.quiet_shell(command), payload, ".", _KEPT_TIMEOUT)[1]
+    return run.run(programs.quiet_shell(cells.from_word(command)), payload, ".", _KEPT_TIMEOUT)[1]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ from hookkit.authoring.pack import archive, leaks
 from hookkit.errors import HookkitError
 from hookkit.hosts.site import SCHEMA
 from hookkit.system import disk, files, git
+from hookkit.system.portable import os
 
 _LITTER = re.compile(r"\.DS_Store|__pycache__|\.venv|\.(?:mypy|pytest|ruff)_cache|.*~|\..*\.sw[op]")
 _AUTHORS = (".claude", "CLAUDE.local.md", SCHEMA, f"hooks/{SCHEMA}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -13,6 +12,7 @@ from hookkit.compiler.lists import Lists
 from hookkit.compiler.locations import Document, Location
 from hookkit.inspect.workspace import patterns
 from hookkit.system import resources
+from hookkit.system.portable import os
 from hookkit.words import secrets
 
 _BLANK = r"(?i)x{5}|0{8}|example|placeholder|your|redacted|replace|change_?-?me|\.\.\.|\*\*\*"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import glob
-import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,6 +11,7 @@ from hookkit.compiler.rules import Ruleset
 from hookkit.hosts.claude.wiring import layout
 from hookkit.hosts.site import Site
 from hookkit.system import disk, files, json
+from hookkit.system.portable import glob, os
 
 _CONFIGS = ("hooks/*.json", layout.MANIFEST, ".mcp.json", ".lsp.json", "monitors/*.json")
 _PROSE = ("SKILL.md", "skills/**/SKILL.md", "commands/**/*.md", "agents/**/*.md")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator
 
 from hookkit.authoring.pack import contents, mentions
@@ -11,6 +10,7 @@ from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
 from hookkit.hosts.site import Site
 from hookkit.system import disk, git
+from hookkit.system.portable import os
 from hookkit.system.terminal import one_line
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterable
 
@@ -16,6 +15,7 @@ from hookkit.hosts.claude.wiring import manifest
 from hookkit.hosts.claude.wiring.site import ClaudeSite
 from hookkit.hosts.site import Site
 from hookkit.system import disk, files, json
+from hookkit.system.portable import os
 from hookkit.system.terminal import one_line
 
 _NAMES_SHOWN = 8

@@ -16,6 +16,7 @@ _LONGEST_LAG = 0.4  # The host writes its transcript in batches, 0.1 s apart.
 def ancestors(payload: JsonObject) -> list[str] | None:
     """The sessions that this one continues, nearest first. None for a fork whose origin is not yet known."""
     own, path = json.text(payload.get("session_id")), json.text(payload.get("transcript_path"))
+    path = paths.canonical(path)
     if not path or payload.get("source") in ("startup", "clear"):
         return []
     try:

@@ -6,7 +6,6 @@ gives Enter to the box, even if a dialog has opened meanwhile.
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Callable
 
@@ -16,6 +15,7 @@ from hookkit.model.host import BeforeSubmit
 from hookkit.model.jobs import Keystroke
 from hookkit.system import files, shared_locks, store
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 from hookkit.system.terminal import without_controls
 
 # All in seconds.

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
+
+from hookkit.system.portable import os
 
 ANY = 1 << 20
 # The fewest and the most values of each option. An unknown one may have any number.

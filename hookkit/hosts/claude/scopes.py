@@ -11,7 +11,7 @@ SETTINGS_FILES = {"hookkit": "settings.json", "hookkit.local": "settings.local.j
 
 def config_folder() -> str:
     """Where the host keeps settings, sessions and transcripts."""
-    return env.get("CLAUDE_CONFIG_DIR") or env.home() + "/.claude"
+    return paths.canonical(env.get("CLAUDE_CONFIG_DIR") or env.home() + "/.claude")
 
 
 def project_of(scope_folder: str, started_in: str) -> str:

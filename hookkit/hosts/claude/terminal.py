@@ -193,6 +193,7 @@ class Session:
 
     def __init__(self, session_id: str = "", transcript: str = "") -> None:
         """Raises HookkitError unless the host is what runs in the tmux pane that the environment names."""
+        tmux.require_system()
         if process.has_no_ui():
             raise HookkitError("this session has no terminal UI (it was started with -p or by an SDK)")
         if not (pane := tmux.current_pane()):

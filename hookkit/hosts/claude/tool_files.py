@@ -47,6 +47,7 @@ def _located(named: Iterable[tuple[object, bool]], cwd: str, home: str) -> list[
 
 
 def _absolute(name: str, folder: str, home: str) -> str:
+    name = paths.canonical(name, folder)
     return home + name[1:] if name == "~" or name.startswith("~/") else paths.join(folder, name)
 
 

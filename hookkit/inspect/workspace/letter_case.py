@@ -16,6 +16,8 @@ def fold(text: str) -> str:
 
 def is_ignored(path: str) -> bool:
     """Asks the nearest folder above `path` for one of its entries in another case. Writes nothing."""
+    if paths.WINDOWS:
+        return True
     while path not in ("/", "."):
         path = paths.parent(path)
         if name := next((entry.name for entry in files.listing(path) if _can_tell(entry.name, path)), None):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from collections.abc import Iterator
 
 from hookkit.system import git
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
 PARTS = ("major", "minor", "patch")

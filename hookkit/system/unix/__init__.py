@@ -1,0 +1,1 @@
+"""The parts for Linux and macOS that have another in `windows`."""

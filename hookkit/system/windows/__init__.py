@@ -1,0 +1,1 @@
+"""What Windows needs in place of the parts that only POSIX has."""
