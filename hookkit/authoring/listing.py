@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypedDict
 
+from hookkit.authoring import in_force
 from hookkit.authoring.verdicts import label
-from hookkit.authoring.wording import brief, clipped
+from hookkit.authoring.wording import brief, clipped, redacted
 from hookkit.compiler.reach import rules_by_event
 from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.engine.decide import is_switched_off
 from hookkit.errors import HookkitError
 from hookkit.hosts import sites
 from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.request import ClaudeRequest
-from hookkit.hosts.site import Hook, Site
-from hookkit.system import env, json
+from hookkit.hosts.claude.wiring import command_line
+from hookkit.hosts.site import SCOPES, Hook
+from hookkit.system import env
 from hookkit.system.json import JsonObject
 from hookkit.system.terminal import one_line, paint
 from hookkit.words.actions import ACTIONS
@@ -29,24 +30,35 @@ class ListedRule(TypedDict):
     actions: list[str]
 
 
-class Listing(TypedDict):
+class ListedRuleset(TypedDict):
+    source: str
     file: str
     events: dict[str, list[ListedRule]]
     off: list[str]
+
+
+class Listing(ListedRuleset):
+    """The rules at hand, and then whatever else is in force."""
+
+    other_rules: list[ListedRuleset]
     other_hooks: list[Hook]
 
 
-def of(ruleset: Ruleset) -> Listing:
-    project = ClaudeRequest("", {}, ruleset.file).workspace.project
+def of(rulesets: Sequence[Ruleset]) -> Listing:
+    first, *others = map(_ruleset, rulesets)
+    return {**first, "other_rules": others, "other_hooks": list(_other_hooks(rulesets))}
+
+
+def _ruleset(ruleset: Ruleset) -> ListedRuleset:
     off = [rule for rule in ruleset.rules if is_switched_off(rule.id, env.get("HOOKKIT_OFF"))]
     by_event = rules_by_event([rule for rule in ruleset.rules if rule not in off])
     return {
+        "source": in_force.name_of(ruleset.file),
         "file": ruleset.file,
         "events": {
             event: [_entry(rule) for rule, _ in by_event[event]] for event in EVENTS if event in by_event
         },
         "off": [rule.id for rule in (*ruleset.switched_off, *off)],
-        "other_hooks": list(_other_hooks(project, sites.of_rules(ruleset.file))),
     }
 
 
@@ -68,19 +80,31 @@ def _actions(table: JsonObject) -> Iterator[str]:
             yield from (f"{key}.{action}" for action in _actions(value))
 
 
-def _other_hooks(project: str, own: Site | None) -> Iterator[Hook]:
-    """Every hook in the settings files, but those that run these very rules."""
-    for site in sites.all_scopes(project):
-        is_own = own is not None and own.shares_wiring(site)
+def _other_hooks(rulesets: Sequence[Ruleset]) -> Iterator[Hook]:
+    """Every hook of the settings and the enabled plugins, but those that run the listed rules."""
+    listed = {in_force.name_of(ruleset.file, with_project=True) for ruleset in rulesets}
+    for site in in_force.sites_here():
+        name = in_force.name_of_site(site, with_project=True)
         try:
-            yield from (hook for hook in site.hooks() if not (is_own and site.is_ours(hook)))
+            for hook in site.hooks():
+                if not (name in listed and site.is_ours(hook)):
+                    yield {**hook, "scope": site.scope or name}
         except (HookkitError, OSError) as error:
             print(f"hookkit: {error}", file=sys.stderr)
 
 
 def lines(listing: Listing) -> Iterator[str]:
+    for ruleset in (listing, *listing["other_rules"]):
+        yield from _ruleset_lines(ruleset)
+        yield ""
+    heading = paint("Other hooks in settings files", "bold", sys.stdout)
+    yield heading + ("" if listing["other_hooks"] else ": none")
+    yield from map(_hook_line, listing["other_hooks"])
+
+
+def _ruleset_lines(listing: ListedRuleset) -> Iterator[str]:
     events = listing["events"]
-    yield f"Rules in {listing['file']}" + ("" if events else ": none")
+    yield f"[{listing['source']}] Rules in {listing['file']}" + ("" if events else ": none")
     shown: set[str] = set()
     for event, rules in events.items():
         yield "\n" + paint(event, "bold", sys.stdout)
@@ -90,9 +114,6 @@ def lines(listing: Listing) -> Iterator[str]:
         shown.update(map(repr, rules))
     if listing["off"]:
         yield f"\nSwitched off: {', '.join(listing['off'])}"
-    heading = paint("Other hooks in settings files", "bold", sys.stdout)
-    yield f"\n{heading}" + ("" if listing["other_hooks"] else ": none")
-    yield from map(_hook_line, listing["other_hooks"])
 
 
 def _table(rules: list[ListedRule]) -> Iterator[str]:
@@ -106,9 +127,7 @@ def _table(rules: list[ListedRule]) -> Iterator[str]:
 
 
 def _hook_line(found: Hook) -> str:
-    hook = json.table(found["hook"])
-    what = hook.get("command") or hook.get("url") or hook.get("prompt") or hook.get("type", "")
-    if (site := sites.USUAL("", found["scope"])).is_ours(found):
-        what = f"{site.folder}/hookkit {found['event']}"
+    site = sites.USUAL("", found["scope"] if found["scope"] in SCOPES else "")
+    what = redacted(command_line.gist(found["hook"], found["event"], site.folder))
     event = f"{found['event']}({found['matcher']})" if found["matcher"] else found["event"]
     return f"  {found['scope']:<7}  {clipped(one_line(f'{event} {what}'), 200)}"

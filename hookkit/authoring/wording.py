@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import json
 
+from hookkit.system import regex
 from hookkit.system.terminal import without_controls
+from hookkit.words import redact
 
 
 def brief(value: object, width: int = 100) -> str:
@@ -34,4 +37,13 @@ def some(names: list[str], most: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+    return f"{number} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def redacted(value: object) -> object:
+    return redact.redact(value, _secret_shapes())
+
+
+@functools.cache
+def _secret_shapes() -> tuple[regex.Frozen, ...]:
+    return tuple(regex.freeze(source, False)[0] for source in redact.sources())

@@ -19,11 +19,13 @@ COMMANDS = {
     "test": "run each rule's `fires` and `ignores` examples",
     "explain": "show what the rules would do with a command, path, prompt or payload",
     "list": "show the rules in force, and the other hooks in your settings",
-    "log": "show recent firings and errors",
+    "log": "show recent firings and errors, or a summary for each rule",
+    "replay": "show what the rules would have done in past sessions",
+    "settings": "show each setting with its scope, or `move` or `copy` one",
     "pack": "check, test and write the plugin's zip",
     "doctor": "check this machine's set-up",
     "schema": "print the JSON Schema of rules.toml",
-    "import": "turn hookify rules into rules.toml",
+    "import": "turn hooks, or hookify's rules, into rules.toml",
     "uninstall": "take hookkit's wiring out of a settings file",
     "auto": "run an unattended Claude Code session that ends by itself",
     "transcript": "print a session as Markdown",
@@ -77,6 +79,7 @@ def _usage() -> str:
         "       hookkit --version\n\n"
         f"commands:\n{rows}\n\n"
         "With no path, a command acts on the plugin that this executable is in, else on the current folder.\n"
+        "explain, list, log and replay add every scope and enabled plugin in force here.\n"
         "`hookkit COMMAND --help` lists its options."
     )
 

@@ -5,11 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 
-from hookkit.authoring import loading
+from hookkit.authoring import in_force
 from hookkit.authoring.explain import story
 from hookkit.authoring.explain.narration import narrate
 from hookkit.authoring.explain.question import KINDS
-from hookkit.authoring.location import find_rules
 from hookkit.cli.options import add_rules_option, parser_for
 
 _EXAMPLES = """examples:
@@ -23,14 +22,16 @@ _EXAMPLES = """examples:
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
-    ruleset = loading.load(find_rules(options.rules))
-    told = story.tell(options, ruleset)
+    told = story.tell(options, in_force.rulesets(options.rules))
     print(json.dumps(told, indent=2, default=str) if options.json else "\n".join(narrate(told)))
     return 0
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = parser_for("explain", f"It runs nothing and stores nothing.\n\n{_EXAMPLES}")
+    parser = parser_for(
+        "explain",
+        f"It runs nothing and stores nothing.\n\n{_EXAMPLES}",
+    )
     what = parser.add_mutually_exclusive_group()
     for kind, meaning in KINDS.items():
         what.add_argument(f"--{kind}", metavar="TEXT", help=meaning)

@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import re
+import time
+from datetime import datetime
 
 from hookkit.authoring import location
 from hookkit.cli.commands import COMMANDS
 from hookkit.errors import HookkitError
+
+_SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
 
 def parser_for(command: str, epilog: str | None = None) -> argparse.ArgumentParser:
@@ -34,7 +39,29 @@ def parser_on_rules(command: str, epilog: str | None = None, json: str = "") -> 
     return parser
 
 
-def named_rules(options: argparse.Namespace) -> str:
+def named_path(options: argparse.Namespace) -> str | None:
     if options.path and options.rules:
         raise HookkitError("give a PATH or --rules, not both")
-    return location.find_rules(options.path or options.rules)
+    path: str | None = options.path or options.rules
+    return path
+
+
+def named_rules(options: argparse.Namespace) -> str:
+    return location.find_rules(named_path(options))
+
+
+def add_selection(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--since", type=_moment, default=0.0, metavar="TIME", help="as 12h, 7d, 4w or 2026-03-01")
+    add("--rule", action="append", default=[], metavar="ID", help="show only this rule; it takes wildcards")
+
+
+def _moment(text: str) -> float:
+    if age := re.fullmatch(r"(\d{1,9})([mhdw])", text):
+        return time.time() - int(age[1]) * _SECONDS[age[2]]
+    try:
+        return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"`{text}` is not an age, such as 7d, or a date, as 2026-03-01"
+        ) from None

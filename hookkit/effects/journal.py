@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from hookkit.effects import shared_log
 from hookkit.model.context import Context
 from hookkit.model.jobs import Job
 from hookkit.system import files, json, locks, paths, store
@@ -31,7 +32,10 @@ def note(context: Context, rule: str, **facts: object) -> None:
     if request.tool:
         entry["tool"] = request.tool[:100]
     try:
-        path = path_for(context.own_folder())
+        folder = _folder(context)
+        if "failed" in facts and folder != context.own_folder():
+            entry["state"] = paths.name(context.own_folder())  # Which has the reason.
+        path = path_for(folder)
         if files.append(path, json.dumps({**entry, "rule": rule, **facts}).encode() + b"\n") > _SIZE_LIMIT:
             _rotate(path)
     except OSError:
@@ -40,6 +44,13 @@ def note(context: Context, rule: str, **facts: object) -> None:
 
 def note_later(context: Context, job: Job, cancelled: bool = False) -> None:
     note(context, job.rule["name"], actions=job.names() + ["(cancelled)"] * cancelled, delayed=True)
+
+
+def _folder(context: Context) -> str:
+    own = context.own_folder()
+    if paths.name(own).startswith("="):
+        return context.memo.once("log folder", shared_log.labelled, context.rules_file)
+    return own
 
 
 def _rotate(path: str) -> None:
@@ -56,7 +67,7 @@ def record(context: Context) -> str | None:
         return None
     name = store.random_name(4)
     try:
-        path = recording_path(context.own_folder(), name)
+        path = recording_path(_folder(context), name)
         files.replace(path, data)
         files.keep_newest(paths.parent(path), _RECORDINGS_KEPT)
     except OSError:

@@ -10,7 +10,10 @@ from typing import Literal, NamedTuple, Protocol, TypedDict
 
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
+from hookkit.inspect.workspace import projects
 from hookkit.system import disk, env
+from hookkit.system.json import JsonObject
+from hookkit.system.settings_file import SettingsFile
 
 SCOPES = ("user", "project", "local")
 SCHEMA = "rules.schema.json"
@@ -92,7 +95,8 @@ class Site(ABC):
         """`rules` is None if they do not load. With `as_synced`, as `sync` would leave the wiring."""
 
     @abstractmethod
-    def hooks(self) -> Iterator[Hook]: ...
+    def hooks_in(self, data: JsonObject) -> Iterator[Hook]:
+        """The entries in what its wiring holds, or could hold."""
 
     @abstractmethod
     def is_ours(self, hook: Hook) -> bool: ...
@@ -101,6 +105,18 @@ class Site(ABC):
     @abstractmethod
     def checks(cls) -> Iterator[Check]:
         """Whether the host on this machine will run hooks in the current folder."""
+
+    @classmethod
+    def plugins(cls, project: str) -> list[Site]:
+        """Those that are enabled there."""
+        return []
+
+    @classmethod
+    def known_projects(cls) -> list[str]:
+        return []
+
+    def hooks(self) -> Iterator[Hook]:
+        return self.hooks_in(SettingsFile(self.wiring).data)
 
     def shares_wiring(self, other: Site) -> bool:
         return os.path.realpath(self.wiring) == os.path.realpath(other.wiring)
@@ -133,6 +149,24 @@ class Site(ABC):
         user = cls.of_scope("user")
         inner = (cls(f"{os.path.realpath(project)}/{cls.settings_folder}", scope) for scope in SCOPES[1:])
         return [user, *(site for site in inner if not site.shares_wiring(user))]
+
+    @classmethod
+    def project_here(cls) -> str:
+        """The nearest folder of this repository that has settings, else its top, else the current folder."""
+        here = os.getcwd()
+        above = projects.up_to_repository(here)
+        settled = (folder for folder in above if os.path.isdir(f"{folder}/{cls.settings_folder}"))
+        return next(settled, above[-1])
+
+    @classmethod
+    def scopes_in_force(cls, project: str) -> list[Site]:
+        """The main checkout's local settings also hold in its subfolders and worktrees."""
+        found = cls.all_scopes(project)
+        top = projects.in_main_checkout(projects.up_to_repository(os.path.realpath(project))[-1])
+        inherited = cls(f"{top}/{cls.settings_folder}", "local")
+        if not inherited.shares_wiring(found[-1]):
+            found.insert(-1, inherited)
+        return found
 
     @classmethod
     def of_rules(cls, rules_file: str) -> Site | None:

@@ -24,12 +24,16 @@ def save(path: str, data: bytes) -> bool:
         return False
     target = os.path.realpath(path)
     before = files.stat(target)
-    if before and not os.access(target, os.W_OK):
-        raise HookkitError(f"{shown(path)} is read-only")
+    require_writable(path)
     files.replace(target, data, 0o600 if before else 0o666)
     if before:
         os.chmod(target, before.st_mode & 0o7777)
     return True
+
+
+def require_writable(path: str) -> None:
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise HookkitError(f"{shown(path)} is read-only")
 
 
 def append(path: str, text: str, gap: str = "") -> None:

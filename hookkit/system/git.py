@@ -23,6 +23,12 @@ def ask(folder: str, *arguments: str) -> str | None:
     return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
 
 
+def worktrees(folder: str) -> list[str]:
+    """The top of each of the repository's checkouts, the main one first."""
+    listed = (ask(folder, "worktree", "list", "--porcelain") or "").splitlines()
+    return [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
+
+
 def ignored(folder: str) -> set[str] | None:
     """The absolute paths of what git ignores in `folder`. None without git."""
     listed = ask(folder, *_LIST_IGNORED)

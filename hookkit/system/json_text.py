@@ -56,6 +56,8 @@ def _splice(text: str, new: Any, lead: str, indent: str) -> str:
     parts = []
     for at, (key, value) in enumerate(new.items() if isinstance(new, dict) else ((None, v) for v in new)):
         lead = members[min(at, len(members) - 1)].lead
+        if at and len(members) == 1:
+            lead = lead or " "
         kept = by_key.get(key) if key is not None else next((m for m in members if m.value == value), None)
         if kept:
             parts.append(lead + kept.head + _splice(kept.text, value, lead, indent))

@@ -46,7 +46,7 @@ def _rules(story: Story) -> Iterator[str]:
         yield f"Left out by `off`: {', '.join(story['switched_off'])}"
     for rule in sorted(story["rules"], key=lambda rule: rule["matched"]):
         if not rule["for_other_tools"]:
-            yield _heading(rule)
+            yield (f"[{rule['source']}] " if len(story["sources"]) > 1 else "") + _heading(rule)
             yield from (f"  {line}" for line in verdicts.lines(rule["conditions"]))
 
 

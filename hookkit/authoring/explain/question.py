@@ -6,18 +6,18 @@ import argparse
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hookkit.authoring import samples
 from hookkit.authoring.rehearsal import GIVENS, Rehearsal
+from hookkit.authoring.rollout import journals
 from hookkit.compiler.locations import unknown
 from hookkit.compiler.names import offers
 from hookkit.compiler.reach import rules_by_event
-from hookkit.compiler.rules import Ruleset
+from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.effects import journal
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
-from hookkit.model.folders import own_folder
 from hookkit.model.state import State
 from hookkit.serve.dispatch import PAYLOAD_LIMIT
 from hookkit.system import files, json
@@ -31,24 +31,30 @@ KINDS = {
 }
 
 
-def readings(options: argparse.Namespace, ruleset: Ruleset) -> Iterator[tuple[str, Rehearsal]]:
-    """The calls that the input could stand for, likeliest first, each with the kind it was read as."""
+def readings(
+    options: argparse.Namespace, rulesets: Sequence[Ruleset]
+) -> Iterator[tuple[str, list[Rehearsal]]]:
+    """The calls that the input could stand for, likeliest first, each with the kind it was read as.
+
+    Each set of rules has its own rehearsal of a call.
+    """
     fields = _fields(options)
-    kind, text = _input(options, ruleset)
+    kind, text = _input(options, rulesets)
     if kind == "payload":
-        yield kind, _replayed(text, options.event, fields, ruleset.file)
+        payload = _payload(_recording(text, rulesets) or text)
+        yield kind, [_replayed(payload, options.event, fields, ruleset.file) for ruleset in rulesets]
         return
     if kind != "event":
         fields[kind] = os.path.abspath(os.path.expanduser(text)) if kind == "path" else text
     usual = ["UserPromptSubmit"] if kind == "prompt" else ["PreToolUse"]
-    others = [event for event in rules_by_event(ruleset.rules) if offers(EVENTS[event], kind)]
+    others = [event for event in rules_by_event(_rules(rulesets)) if offers(EVENTS[event], kind)]
     for event in [options.event] if options.event else dict.fromkeys(usual + others):
         for tool in ("Write", "Edit", "Read") if kind == "path" and EVENTS[event].has("tool") else (None,):
             payload, given = samples.build(event, {"cwd": os.getcwd(), **fields}, [tool])
-            yield kind, Rehearsal(event, payload, ruleset.file, given)
+            yield kind, [Rehearsal(event, payload, ruleset.file, given) for ruleset in rulesets]
 
 
-def _input(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, str]:
+def _input(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> tuple[str, str]:
     """The kind of input (one of KINDS, "event" or "tool"), and its text."""
     if options.input in EVENTS and not options.event:
         options.event, options.input = options.input, None
@@ -61,7 +67,7 @@ def _input(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, str]:
             return kind, text
     if options.input is not None:
         is_tool = not options.tool and samples.names_a_tool(options.input)
-        return "tool" if is_tool else _guess(options.input, options.event, ruleset), options.input
+        return "tool" if is_tool else _guess(options.input, options.event, rulesets), options.input
     if options.event:
         return "event", options.event
     if options.tool:
@@ -85,23 +91,29 @@ def _fields(options: argparse.Namespace) -> JsonObject:
     return fields
 
 
-def _guess(text: str, event: str | None, ruleset: Ruleset) -> str:
-    if text == "-" or _is_recording(text, ruleset.file) or _holds_payload(text):
+def _guess(text: str, event: str | None, rulesets: Sequence[Ruleset]) -> str:
+    if text == "-" or _recording(text, rulesets) or _holds_payload(text):
         return "payload"
     if event and not EVENTS[event].has("tool"):
         return "prompt" if offers(EVENTS[event], "prompt") else "path"
-    if samples.looks_like_a_command(text, (name for rule in ruleset.rules for name in rule.programs())):
+    if samples.looks_like_a_command(text, (name for rule in _rules(rulesets) for name in rule.programs())):
         return "command"
-    takes_prompts = not event and any(offers(EVENTS[on], "prompt") for on in rules_by_event(ruleset.rules))
+    takes_prompts = not event and any(offers(EVENTS[on], "prompt") for on in rules_by_event(_rules(rulesets)))
     is_slash_command = takes_prompts and re.fullmatch(r"/[\w:-]+", text)
     if os.path.lexists(text) or (re.fullmatch(r"\S*[./]\S*\w", text) and not is_slash_command):
         return "path"
     return "prompt" if takes_prompts else "command"
 
 
-def _is_recording(name: str, rules_file: str) -> bool:
-    path = journal.recording_path(own_folder(rules_file), name)
-    return bool(re.fullmatch("[0-9a-f]{8}", name)) and os.path.isfile(path)
+def _rules(rulesets: Sequence[Ruleset]) -> list[Definition]:
+    return [rule for ruleset in rulesets for rule in ruleset.rules]
+
+
+def _recording(name: str, rulesets: Sequence[Ruleset]) -> str | None:
+    if os.path.exists(name) or not re.fullmatch("[0-9a-f]{8}", name):
+        return None
+    folders = (folder for ruleset in rulesets for folder in journals.folders_of(ruleset.file))
+    return next(filter(os.path.isfile, (journal.recording_path(folder, name) for folder in folders)), None)
 
 
 def _holds_payload(path: str) -> bool:
@@ -110,13 +122,10 @@ def _holds_payload(path: str) -> bool:
     )
 
 
-def _replayed(source: str, event: str | None, fields: JsonObject, rules_file: str) -> Rehearsal:
-    if source == "-":
-        data = sys.stdin.buffer.read(PAYLOAD_LIMIT + 1)
-    else:
-        recorded = not os.path.exists(source) and _is_recording(source, rules_file)
-        path = journal.recording_path(own_folder(rules_file), source) if recorded else source
-        data = files.read(path, PAYLOAD_LIMIT + 1)
+def _payload(source: str) -> JsonObject:
+    data = (
+        sys.stdin.buffer.read(PAYLOAD_LIMIT + 1) if source == "-" else files.read(source, PAYLOAD_LIMIT + 1)
+    )
     if len(data) > PAYLOAD_LIMIT:
         raise HookkitError("the payload is larger than the limit of 64 MiB")
     try:
@@ -125,6 +134,10 @@ def _replayed(source: str, event: str | None, fields: JsonObject, rules_file: st
         raise HookkitError(f"the payload in {source} is not JSON: {error}") from None
     if not isinstance(payload, dict):
         raise HookkitError(f"the payload in {source} is not a JSON object")
+    return payload
+
+
+def _replayed(payload: JsonObject, event: str | None, fields: JsonObject, rules_file: str) -> Rehearsal:
     event = event or payload.get("hook_event_name") or ("PreToolUse" if "tool_name" in payload else None)
     if not isinstance(event, str) or event not in EVENTS:
         raise HookkitError("the payload names no known event; give one with --event")

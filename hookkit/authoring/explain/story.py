@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 import json
-from collections.abc import Iterator
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypedDict
 
-from hookkit.authoring import verdicts
+from hookkit.authoring import in_force, verdicts
 from hookkit.authoring.explain.question import readings
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.compiler.plan import event_plans
@@ -20,6 +20,7 @@ from hookkit.model.outcome import Decision, Outcome
 
 
 class RuleStory(TypedDict):
+    source: str
     id: str
     place: str
     matched: bool
@@ -40,6 +41,7 @@ class Story(TypedDict):
     event: str
     tool: str | None
     commands: list[dict[str, str | None]]
+    sources: list[str]
     rules: list[RuleStory]
     switched_off: list[str]
     decision: Decision | None
@@ -51,51 +53,81 @@ class Story(TypedDict):
     notes: list[str]
 
 
-def _rehearse(options: argparse.Namespace, ruleset: Ruleset) -> tuple[str, Rehearsal, Outcome]:
+class _Take(NamedTuple):
+    """The call as one set of rules meets it."""
+
+    ruleset: Ruleset
+    rehearsal: Rehearsal
+    outcome: Outcome
+
+
+def _rehearse(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> tuple[str, list[_Take]]:
     """The first reading of the input on which a rule matches, else the likeliest."""
-    plans = event_plans(ruleset.rules)
-    for plan in plans.values():  # With no index every rule is tried, and so can say why it did not match.
+    all_plans = [event_plans(ruleset.rules) for ruleset in rulesets]
+    for plan in (plan for plans in all_plans for plan in plans.values()):
+        # With no index every rule is tried, and so can say why it did not match.
         plan["always"], plan["index"] = list(range(len(plan["rules"]))), {}
     unmatched = []
-    for kind, rehearsal in readings(options, ruleset):
-        rehearsal.result = None if options.status is None else (options.status, options.output)
-        outcome = rehearsal.decide(plans.get(rehearsal.request.event))
-        if outcome.firings:
-            return kind, rehearsal, outcome
-        unmatched.append((kind, rehearsal, outcome))
+    for kind, rehearsals in readings(options, rulesets):
+        takes = []
+        for ruleset, plans, rehearsal in zip(rulesets, all_plans, rehearsals):
+            rehearsal.result = None if options.status is None else (options.status, options.output)
+            takes.append(_Take(ruleset, rehearsal, rehearsal.decide(plans.get(rehearsal.request.event))))
+        if any(take.outcome.firings for take in takes):
+            return kind, takes
+        unmatched.append((kind, takes))
     return unmatched[0]
 
 
-def tell(options: argparse.Namespace, ruleset: Ruleset) -> Story:
-    kind, rehearsal, outcome = _rehearse(options, ruleset)
+def tell(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> Story:
+    """The host hears each set of rules apart, and the strongest decision stands. The reply is that one's."""
+    kind, takes = _rehearse(options, rulesets)
+    _, rehearsal, outcome = min(takes, key=_strength)
     call = rehearsal.request
     status, stdout, stderr = rehearsal.host.encode(outcome)
-    rules = [
-        _about(rule, rehearsal, outcome) for rule, _ in rules_by_event(ruleset.rules).get(call.event, [])
-    ]
-    return {
+    story: Story = {
         "read_as": kind,
         "event": call.event,
         "tool": call.tool or None,
         "commands": [{"program": found.name, "text": found.text} for found in verdicts.commands(rehearsal)],
-        "rules": rules,
-        "switched_off": [rule.id for rule in ruleset.switched_off if call.event in rule.events],
+        "sources": [in_force.name_of(ruleset.file) for ruleset in rulesets],
+        "rules": [],
+        "switched_off": [],
         "decision": outcome.decision,
-        "texts": {channel: texts for channel, texts in outcome.texts.items() if texts},
+        "texts": {},
         "reply": json.loads(stdout) if stdout.startswith("{") else stdout or None,
         "exit_status": status,
         "stderr": stderr,
-        "effects": list(_effects(rehearsal, outcome)),
-        "notes": list(_notes(rehearsal, outcome, ruleset)),
+        "effects": [],
+        "notes": [],
     }
+    for source, take in zip(story["sources"], takes):
+        _add(story, source, *take)
+    return story
 
 
-def _about(rule: Definition, rehearsal: Rehearsal, outcome: Outcome) -> RuleStory:
+def _strength(take: _Take) -> tuple[int, bool]:
+    return ("deny", "ask", "allow", None).index(take.outcome.decision), not take.outcome.firings
+
+
+def _add(story: Story, source: str, ruleset: Ruleset, rehearsal: Rehearsal, outcome: Outcome) -> None:
+    on_event = rules_by_event(ruleset.rules).get(story["event"], [])
+    story["rules"] += (_about(source, rule, rehearsal, outcome) for rule, _ in on_event)
+    story["switched_off"] += (rule.id for rule in ruleset.switched_off if story["event"] in rule.events)
+    for channel, texts in outcome.texts.items():
+        if texts:
+            story["texts"].setdefault(channel, {}).update(texts)
+    story["effects"] += _effects(rehearsal, outcome)
+    story["notes"] += [note for note in _notes(rehearsal, outcome, ruleset) if note not in story["notes"]]
+
+
+def _about(source: str, rule: Definition, rehearsal: Rehearsal, outcome: Outcome) -> RuleStory:
     firing = next((firing for firing in outcome.firings if firing.rule["key"] == rule.key), None)
     off = is_switched_off(rule.id, rehearsal.env("HOOKKIT_OFF"))
     tools = tools_of(rule, rehearsal.request.event)
     for_this_tool = tools is None or any(wildcard.matches(tool, rehearsal.request.tool) for tool in tools)
     return {
+        "source": source,
         "id": rule.id,
         "place": str(rule.location),
         "matched": firing is not None,

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import tempfile
 from collections.abc import Iterator
 
 from hookkit import __version__
-from hookkit.authoring import location
+from hookkit.authoring import in_force
 from hookkit.authoring.install.findings import Findings
 from hookkit.authoring.wording import counted
 from hookkit.compiler.walk import action_names
-from hookkit.errors import HookkitError, describe
+from hookkit.errors import describe
 from hookkit.hosts import sites
 from hookkit.hosts.site import Check, Site
 from hookkit.system import disk, env, files, git, programs, store
@@ -23,7 +22,7 @@ _OLDEST_TMUX = "3.2"
 
 
 def checks(rules_file: str | None) -> Iterator[Check]:
-    findings = [Findings(path) for path in ([rules_file] if rules_file else _rules_in_force())]
+    findings = [Findings(path) for path in ([rules_file] if rules_file else in_force.rules_files())]
     yield Check(
         "ok", "python", f"{sys.version.split()[0]} at {sys.executable}, running hookkit {__version__}"
     )
@@ -38,21 +37,6 @@ def checks(rules_file: str | None) -> Iterator[Check]:
         yield Check("warning", "rules", "none in this folder or in your user settings", remedy)
     for found in findings:
         yield from _rules(found)
-
-
-def _rules_in_force() -> list[str]:
-    """The rules at hand, and each settings scope that runs hookkit."""
-    own = location.own_rules()
-    near = [own] if own else location.rules_in(".")
-    scopes = [site.rules for site in sites.all_scopes() if _runs_hookkit(site)]
-    return list({os.path.realpath(path): path for path in (*near, *scopes)}.values())
-
-
-def _runs_hookkit(site: Site) -> bool:
-    try:
-        return bool(site.read().summary())
-    except (HookkitError, OSError):
-        return False  # The host's own checks report it.
 
 
 def _tmux(findings: list[Findings]) -> Check:

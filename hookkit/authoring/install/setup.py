@@ -99,12 +99,16 @@ def _tell_git(site: Site) -> None:
 def _keep_out_of_git(site: Site) -> None:
     """Folders ignore themselves. The settings file goes in the clone's private list, which is not shared."""
     disk.add_line(os.path.dirname(site.bundle) + "/.gitignore", "*")
+    hide_from_git(site, site.wiring)
+    hide_from_git(site, site.skill)
+
+
+def hide_from_git(site: Site, path: str) -> None:
     exclude = git.ask(site.root, "rev-parse", "--git-path", "info/exclude")
-    for path in (site.wiring, site.skill) if exclude else ():
-        if git.ask(site.root, "check-ignore", path) is None:
-            pattern = f"**/{site.settings_folder}/{os.path.relpath(path, site.root)}"
-            listed = os.path.join(site.root, exclude or "")
-            _report(disk.add_line(listed, pattern), listed, f"git ignores {disk.shown(path)}")
+    if exclude and git.ask(site.root, "check-ignore", path) is None:
+        pattern = f"**/{site.settings_folder}/{os.path.relpath(path, site.root)}"
+        listed = os.path.join(site.root, exclude)
+        _report(disk.add_line(listed, pattern), listed, f"git ignores {disk.shown(path)}")
 
 
 def next_steps(site: Site) -> str:

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import glob
 import os
 from collections.abc import Iterator
 
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude import scopes
+from hookkit.hosts.claude import settings
 from hookkit.hosts.claude.transcript import rows
 from hookkit.hosts.claude.wiring.site import ClaudeSite
-from hookkit.system import disk, files, versions
+from hookkit.system import disk, versions
 from hookkit.system.json import JsonObject
 from hookkit.words.values import as_truth
 
 OLDEST_HOST = "2.1.235"  # On 2.1.128 the rules act, but the session cannot be followed or ended.
 _SWITCHES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")  # What --bare and --safe-mode set.
-_MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 
 
 def require_hooks(argv: list[str]) -> None:
@@ -27,10 +25,10 @@ def require_hooks(argv: list[str]) -> None:
             f"`auto` needs Claude Code {OLDEST_HOST} or later, not {version}; run `claude update`"
         )
     causes = {name: f"{name} is set" for name in _SWITCHES if as_truth(os.environ.get(name))}
-    for source, settings, is_managed in _settings(argv):
+    for source, values, is_managed in _settings(argv):
         for key in ["disableAllHooks"] + ["allowManagedHooksOnly"] * is_managed:
-            if key in settings:
-                causes[key] = f"{source} has `{key}`" if settings[key] is True else ""
+            if key in values:
+                causes[key] = f"{source} has `{key}`" if values[key] is True else ""
     if cause := next(filter(None, causes.values()), ""):
         raise HookkitError(f"{cause}, so no rule would act and the session could not end")
 
@@ -40,16 +38,15 @@ def _settings(argv: list[str]) -> Iterator[tuple[str, JsonObject, bool]]:
     wanted = _value("--setting-sources", argv)
     for scope in ClaudeSite.all_scopes():
         if wanted is None or scope.scope in wanted:
-            yield disk.shown(scope.wiring), _read(scope.wiring), False
+            yield disk.shown(scope.wiring), settings.read(scope.wiring), False
     if given := _value("--settings", argv):
-        yield "--settings", rows.decode(os.fsencode(given)) or _read(given), False
-    for folder in _MANAGED:
-        for path in [
-            f"{folder}/managed-settings.json",
-            *sorted(glob.glob(f"{folder}/managed-settings.d/*.json")),
-        ]:
-            yield path, _read(path), True
-    yield "your organization's policy", _read(scopes.config_folder() + "/remote-settings.json"), True
+        yield "--settings", rows.decode(os.fsencode(given)) or settings.read(given), False
+    for path in settings.managed_files():
+        yield (
+            "your organization's policy" if "remote-" in os.path.basename(path) else path,
+            settings.read(path),
+            True,
+        )
 
 
 def _value(option: str, argv: list[str]) -> str | None:
@@ -59,11 +56,3 @@ def _value(option: str, argv: list[str]) -> str | None:
         if name == option:
             found = value if equals else following
     return found
-
-
-def _read(path: str) -> JsonObject:
-    """The host reports a file that it cannot read."""
-    try:
-        return rows.decode(files.read(path).removeprefix(b"\xef\xbb\xbf"))
-    except (OSError, ValueError):
-        return {}

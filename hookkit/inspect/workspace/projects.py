@@ -54,6 +54,22 @@ def _repository(tree: str) -> str:
     return folder
 
 
+def up_to_repository(folder: str) -> list[str]:
+    """The folder and those above it, up to the top of its checkout. Outside one, the folder alone."""
+    folders = upwards(folder)
+    top = next((at for at, above in enumerate(folders) if files.exists(above + "/.git")), 0)
+    return folders[: top + 1]
+
+
+def in_main_checkout(path: str) -> str:
+    """What a worktree's path is in the repository's main checkout. Any other path is left as it is."""
+    top = up_to_repository(path)[-1]
+    repository = paths.normalize(_repository(top))
+    if repository == top + "/.git" or not files.is_folder(repository + "/worktrees"):
+        return path
+    return paths.resolve(repository).removesuffix("/.git") + path[len(top) :]
+
+
 def upwards(path: str) -> list[str]:
     folders = [path[:_LONGEST_PATH]]
     while folders[-1] not in ("/", "."):

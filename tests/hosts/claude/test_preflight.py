@@ -3,7 +3,7 @@
 import pytest
 
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude import preflight
+from hookkit.hosts.claude import preflight, settings
 
 OFF = '{"disableAllHooks": true}'
 
@@ -29,7 +29,7 @@ OFF = '{"disableAllHooks": true}'
 def test_settings(tmp_path, monkeypatch, name, text, arguments, cause):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "config"))
-    monkeypatch.setattr(preflight, "_MANAGED", [str(tmp_path / "policy")])
+    monkeypatch.setattr(settings, "_MANAGED", [str(tmp_path / "policy")])
     (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / name).write_text(text)
     try:

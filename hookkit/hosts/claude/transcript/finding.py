@@ -34,12 +34,18 @@ def find(session: str) -> str | None:
 
 def latest(folder: str) -> str | None:
     """The newest transcript of a session started in `folder`, or else above it in the same repository."""
-    for project in _up_to_repository(os.path.realpath(folder)):
+    for project in projects.up_to_repository(os.path.realpath(folder)):
         # macOS takes both spellings of an accent for one name, so the host may have had the other.
         for spelling in (project, unicodedata.normalize("NFC", project)):
             if found := _newest_first(f"{_folder_pattern(spelling)}/*.jsonl"):
                 return found[0]
     return None
+
+
+def started_near(folder: str) -> list[str]:
+    """The transcripts of sessions started in or below `folder`, and in any whose name only begins alike."""
+    spellings = {folder, unicodedata.normalize("NFC", folder)}
+    return [path for name in spellings for path in _newest_first(f"{_folder_pattern(name)}*/*.jsonl")]
 
 
 def first_prompt(path: str, since: float) -> int | None:
@@ -81,9 +87,3 @@ def _folder_pattern(project: str) -> str:
 def _newest_first(pattern: str) -> list[str]:
     found = ((files.stat(path), path) for path in glob.glob(f"{glob.escape(root())}/{pattern}"))
     return [path for _, path in sorted(((stat.st_mtime, path) for stat, path in found if stat), reverse=True)]
-
-
-def _up_to_repository(folder: str) -> list[str]:
-    folders = projects.upwards(folder)
-    top = next((at for at, above in enumerate(folders) if files.exists(above + "/.git")), 0)
-    return folders[: top + 1]

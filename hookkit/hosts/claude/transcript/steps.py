@@ -72,9 +72,9 @@ class _Reader:
                 yield from self._assistant(row)
             elif row.get("type") == "user":
                 yield from self._results(row)
-                yield from self._prompt(row, row, rows.content(row))
+                yield from self.prompt(row, row, rows.content(row))
             elif queued := json.table(row.get("attachment")):
-                yield from self._prompt(row, queued, queued.get("prompt"))
+                yield from self.prompt(row, queued, queued.get("prompt"))
 
     def _assistant(self, row: JsonObject) -> Iterator[Step]:
         parts = parts_of(rows.content(row))
@@ -88,7 +88,7 @@ class _Reader:
                 self.names[call] = name
                 yield Step("tool", row, [], {"id": call, "name": name, "input": block.get("input")})
 
-    def _prompt(self, row: JsonObject, source: JsonObject, content: object) -> Iterator[Step]:
+    def prompt(self, row: JsonObject, source: JsonObject, content: object) -> Iterator[Step]:
         parts = parts_of(content)
         origin = json.table(source.get("origin")).get("kind", "human")
         if origin != "human" or "hookFeedback" in source:
@@ -104,7 +104,7 @@ class _Reader:
             if self.tools and block.get("type") == "tool_result":
                 call = json.text(block.get("tool_use_id"))
                 role = "failed" if block.get("is_error") else "result"
-                if _was_denied(row):
+                if was_denied(row):
                     role = "denied"
                 outcome = json.table(row.get("toolUseResult"))
                 parts = list(filter(None, map(_without_reminders, parts_of(block.get("content")))))
@@ -122,12 +122,20 @@ class _Reader:
                 yield step
 
 
+def typed_prompt(row: JsonObject) -> str:
+    """What a person sent in this row, if anything."""
+    queued = json.table(row.get("attachment"))
+    found = _Reader("", tools=False).prompt(row, queued or row, queued.get("prompt") or rows.content(row))
+    text = "".join(piece for step in found for piece in step.text())
+    return "" if text.startswith(("!", "[Request interrupted")) else text
+
+
 def is_synthetic(row: JsonObject) -> bool:
     """Whether the host wrote this assistant row itself."""
     return json.table(row.get("message")).get("model") == "<synthetic>"
 
 
-def _was_denied(row: JsonObject) -> bool:
+def was_denied(row: JsonObject) -> bool:
     return "toolDenialKind" in row or json.table(row.get("permissionDecision")).get("decision") == "reject"
 
 

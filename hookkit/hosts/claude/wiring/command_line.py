@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 
+from hookkit.system import json
+
 # A locator is shell code that puts the bundle's path in `_hk`.
 IN_PLUGIN = '_hk="${CLAUDE_PLUGIN_ROOT}/hooks/hookkit"'
 _LOCAL = ".claude/hookkit.local"
@@ -59,3 +61,15 @@ def is_ours(handler: object, event: str, folder: str = "hooks") -> bool:
     """Whether a handler is our line, with anything around it, or ends by running `FOLDER/hookkit EVENT`."""
     line, bundle = re.sub("[\"']", "", text_of(handler)).strip(), f"/{folder}/hookkit"
     return line.endswith(f"{bundle} {event}") or (f"{bundle};" in line and f" $_hk {event};" in line)
+
+
+def gist(handler: object, event: str, folder: str) -> str:
+    """What a handler does, for a person to read."""
+    if is_ours(handler, event, folder):
+        return f"{folder}/hookkit {event}"
+    hook = json.table(handler)
+    return (
+        text_of(hook)
+        if "command" in hook
+        else str(hook.get("url") or hook.get("prompt") or hook.get("type", ""))
+    )

@@ -19,7 +19,7 @@ from hookkit.system.json import JsonObject
 # Wired whatever the rules need, so that the person hears of rules that are broken or not yet synced.
 _LOOKOUTS = ("SessionStart", "UserPromptSubmit")
 _OWN_SECONDS = 30  # A first start, and conditions that run to their deadline.
-_HOST_TIMEOUT = 600
+HOST_TIMEOUT = 600
 
 
 class Need:
@@ -49,7 +49,7 @@ class Need:
         if self.tools is None:
             return {"hooks": [handler]}
         matcher = "|".join(sorted(map(_as_regex, self.tools)))
-        return {"matcher": matcher if _is_exact(matcher) else f"^(?:{matcher})$", "hooks": [handler]}
+        return {"matcher": matcher if is_exact(matcher) else f"^(?:{matcher})$", "hooks": [handler]}
 
 
 def needs(rules: Sequence[Definition]) -> dict[str, Need]:
@@ -87,7 +87,7 @@ def _as_regex(tool: wildcard.Wildcard) -> str:
     return ".*".join(stretch(*part) for part in tool)
 
 
-def _is_exact(matcher: str) -> bool:
+def is_exact(matcher: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z0-9_|, ]*", matcher))
 
 
@@ -120,7 +120,7 @@ def gaps(
         if lacking and EVENTS[event].has("tool"):
             names = "every tool" if need.tools is None else ", ".join(sorted(map(_as_regex, lacking)))
             found.append(f"{event} is not wired for {names}")
-        timeouts = (handler.get("timeout", _HOST_TIMEOUT) for _, handler in wired)
+        timeouts = (handler.get("timeout", HOST_TIMEOUT) for _, handler in wired)
         if any(not isinstance(seconds, (int, float)) or seconds <= need.busy_seconds for seconds in timeouts):
             found.append(f"{event} has too short a timeout")
         if any(bool(handler.get("asyncRewake")) != need.rewakes for _, handler in wired):
@@ -131,7 +131,7 @@ def gaps(
 def _selects(matcher: str, tool: wildcard.Wildcard) -> bool:
     if matcher in ("", "*"):
         return True
-    if _is_exact(matcher):
+    if is_exact(matcher):
         return tool in re.split(r"\s*[|,]\s*", matcher)
     if not isinstance(tool, str):
         return _as_regex(tool) in matcher.removeprefix("^(?:").removesuffix(")$").split("|")

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError, describe
+from hookkit.hosts.claude import settings
 from hookkit.hosts.claude.events import OLDEST_HOST
 from hookkit.hosts.claude.wiring import command_line, faults, layout, wire
 from hookkit.hosts.site import Check, Fault, Hook, Site
 from hookkit.system import disk
+from hookkit.system.json import JsonObject
 from hookkit.system.settings_file import SettingsFile
 from hookkit.system.versions import numbers, version_of
 
@@ -42,9 +44,9 @@ class ClaudeSite(Site):
     def faults(self, rules: Sequence[Definition] | None, as_synced: bool) -> Iterator[Fault]:
         return faults.of_site(self, rules, as_synced)
 
-    def hooks(self) -> Iterator[Hook]:
+    def hooks_in(self, data: JsonObject) -> Iterator[Hook]:
         try:
-            for event, groups in SettingsFile(self.wiring).data.get("hooks", {}).items():
+            for event, groups in data.get("hooks", {}).items():
                 for group in groups:
                     matcher = group.get("matcher", "")
                     for hook in group.get("hooks", []):
@@ -60,6 +62,15 @@ class ClaudeSite(Site):
 
     def is_ours(self, hook: Hook) -> bool:
         return command_line.is_ours(hook["hook"], hook["event"], self.folder)
+
+    @classmethod
+    def plugins(cls, project: str) -> list[Site]:
+        settings_files = [site.wiring for site in cls.scopes_in_force(project)]
+        return [cls(folder) for folder in settings.enabled_plugins(settings_files, project)]
+
+    @classmethod
+    def known_projects(cls) -> list[str]:
+        return settings.known_projects()
 
     @classmethod
     def checks(cls) -> Iterator[Check]:

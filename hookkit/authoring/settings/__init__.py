@@ -1,0 +1,1 @@
+"""The host's settings: where each comes from, and carrying one elsewhere."""
