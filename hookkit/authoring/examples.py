@@ -7,13 +7,17 @@ from collections.abc import Iterator
 from typing import TypedDict
 
 from hookkit.authoring import loading, samples, verdicts
+from hookkit.authoring.lint import shortfalls
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.authoring.wording import brief
+from hookkit.compiler.locations import unknown
 from hookkit.compiler.reach import tools_of
 from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.engine import coverage
 from hookkit.errors import HookkitError
+from hookkit.hosts import others
 from hookkit.model.folders import plugin_folder
+from hookkit.words.subjects import HOSTS
 
 # Examples mean the same wherever they are run.
 _STAGE = "/home/example/project"
@@ -21,6 +25,7 @@ _STAGE = "/home/example/project"
 
 class Judgement(TypedDict, total=False):
     passed: bool
+    skipped: str  # Why it was not tried in the agent that was asked for.
     problem: str
     conditions: list[verdicts.Verdict]
 
@@ -32,7 +37,7 @@ class ExampleResult(Judgement):
     example: object
 
 
-def results(ruleset: Ruleset) -> Iterator[ExampleResult]:
+def results(ruleset: Ruleset, host: str | None = None) -> Iterator[ExampleResult]:
     allowing = [rule for rule in ruleset.rules if "allow" in rule.table]
     for rule in ruleset.rules:
         for kind in ("fires", "ignores"):
@@ -40,7 +45,7 @@ def results(ruleset: Ruleset) -> Iterator[ExampleResult]:
             for example in examples if isinstance(examples, list) else [examples]:
                 place = loading.shown(str(rule.location / kind), ruleset)
                 try:
-                    judged = _try(rule, example, kind == "fires", allowing, ruleset.file)
+                    judged = _try(rule, example, kind == "fires", allowing, ruleset.file, host)
                 except HookkitError as error:
                     judged = {"passed": False, "problem": str(error), "conditions": []}
                 yield {"rule": rule.id, "place": place, "kind": kind, "example": example, **judged}
@@ -59,12 +64,24 @@ def report(result: ExampleResult) -> str:
 
 
 def _try(
-    rule: Definition, example: object, must_fire: bool, allowing: list[Definition], rules_file: str
+    rule: Definition,
+    example: object,
+    must_fire: bool,
+    allowing: list[Definition],
+    rules_file: str,
+    host: str | None,
 ) -> Judgement:
     """A rule with several events fires if it does on any that the example fits."""
     if isinstance(example, str):
         example = re.sub(r"\{\{ *plugin *\}\}", lambda _: plugin_folder(rules_file), example)
     fields = example if isinstance(example, dict) else samples.fields_for(str(example), rule)
+    admitted = shortfalls.hosts_of(rule)
+    fields = {"host": host if host in admitted else next(iter(admitted), "claude"), **fields}
+    if fields["host"] not in HOSTS:
+        raise HookkitError(str(unknown("agent", str(fields["host"]), HOSTS)))
+    if host and fields["host"] != host:
+        return {"passed": True, "skipped": "it is for another agent"}
+    absences: list[str] = []
     tries, misfit = [], HookkitError(f"the rule is not on {fields.get('hook_event_name')}")
     for event in (event for event in rule.events if fields.get("hook_event_name", event) == event):
         try:
@@ -72,8 +89,15 @@ def _try(
         except HookkitError as error:
             misfit = error
             continue
+        if host in others.NAMES and (
+            cause := shortfalls.example_absence(rule, event, fields, others.dialect(host))
+        ):
+            absences.append(cause)
+            continue
         rehearsal = Rehearsal(event, payload, rules_file, given, _STAGE)
         tries.append((*_fires(rule, rehearsal, allowing), rehearsal))
+    if absences and not tries:
+        return {"passed": True, "skipped": absences[0]}
     if not tries:
         raise misfit
     fired, problem, rehearsal = max(tries, key=lambda outcome: outcome[0])
@@ -88,8 +112,8 @@ def _fires(rule: Definition, rehearsal: Rehearsal, allowing: list[Definition]) -
     if found.doubt:
         return bool(found.views), f"it could not be judged: {found.doubt}"
     if found.views and rule in allowing:
-        others = (other.by_event.get(event) for other in allowing if other is not rule)
-        views = [*found.views, *(view for other in others if other for view in rehearsal.match(other).views)]
+        rest = (other.by_event.get(event) for other in allowing if other is not rule)
+        views = [*found.views, *(view for other in rest if other for view in rehearsal.match(other).views)]
         if not coverage.is_complete(views):
             return False, f"it matches, but {verdicts.why_not_allowed(views)}"
     return bool(found.views), "it matches" if found.views else "it does not match"

@@ -17,7 +17,8 @@ from hookkit.hosts import sites
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.wiring import command_line
 from hookkit.hosts.site import SCOPES, Hook
-from hookkit.system import env
+from hookkit.hosts.translation import agent_files
+from hookkit.system import disk, env
 from hookkit.system.json import JsonObject
 from hookkit.system.terminal import one_line, paint
 from hookkit.words.actions import ACTIONS
@@ -35,6 +36,7 @@ class ListedRuleset(TypedDict):
     file: str
     events: dict[str, list[ListedRule]]
     off: list[str]
+    agent_files: dict[str, str]  # Those that other agents have of their own.
 
 
 class Listing(ListedRuleset):
@@ -52,9 +54,11 @@ def of(rulesets: Sequence[Ruleset]) -> Listing:
 def _ruleset(ruleset: Ruleset) -> ListedRuleset:
     off = [rule for rule in ruleset.rules if is_switched_off(rule.id, env.get("HOOKKIT_OFF"))]
     by_event = rules_by_event([rule for rule in ruleset.rules if rule not in off])
+    own = sites.of_rules(ruleset.file)
     return {
         "source": in_force.name_of(ruleset.file),
         "file": ruleset.file,
+        "agent_files": {agent.dialect.name: agent.path for agent in agent_files.wired(own)} if own else {},
         "events": {
             event: [_entry(rule) for rule, _ in by_event[event]] for event in EVENTS if event in by_event
         },
@@ -114,6 +118,9 @@ def _ruleset_lines(listing: ListedRuleset) -> Iterator[str]:
         shown.update(map(repr, rules))
     if listing["off"]:
         yield f"\nSwitched off: {', '.join(listing['off'])}"
+    if listing["agent_files"]:
+        yield "\n" + paint("Also wired in", "bold", sys.stdout)
+        yield from (f"  {name:<7}  {disk.shown(path)}" for name, path in listing["agent_files"].items())
 
 
 def _table(rules: list[ListedRule]) -> Iterator[str]:

@@ -6,7 +6,8 @@ import sys
 
 from hookkit.authoring.install.findings import Findings
 from hookkit.authoring.wording import counted
-from hookkit.cli.options import named_rules, parser_on_rules
+from hookkit.cli.options import add_hosts, named_rules, parser_on_rules
+from hookkit.hosts import others
 from hookkit.system import disk, json
 from hookkit.system.terminal import paint
 
@@ -14,8 +15,11 @@ from hookkit.system.terminal import paint
 def main(argv: list[str]) -> int:
     parser = parser_on_rules("check", "Exits with 1 if there is an error.", json="print the findings as JSON")
     parser.add_argument("--strict", action="store_true", help="fail on a warning too")
+    add_hosts(parser, "name each rule that will not act in full in these agents")
     options = parser.parse_args(argv)
     found = Findings(named_rules(options))
+    for dialect in others.dialects(options.host):
+        found.add_agent(dialect)
     passed = not found.errors and not (options.strict and found.warnings)
     if options.json:
         errors, warnings = (list(map(vars, problems)) for problems in (found.errors, found.warnings))

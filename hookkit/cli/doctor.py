@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from hookkit.authoring.install import checkup
-from hookkit.cli.options import named_rules, parser_on_rules
+from hookkit.cli.options import add_hosts, named_rules, parser_on_rules
 from hookkit.system import json
 from hookkit.system.terminal import one_line, paint
 
@@ -14,8 +14,11 @@ _STYLES = {"ok": "green", "warning": "yellow", "error": "red"}
 
 def main(argv: list[str]) -> int:
     parser = parser_on_rules("doctor", "Exits with 1 if there is an error.", json="print the results as JSON")
+    add_hosts(parser, "report on these agents, even if they are not wired")
     options = parser.parse_args(argv)
-    results = list(checkup.checks(named_rules(options) if options.path or options.rules else None))
+    results = list(
+        checkup.checks(named_rules(options) if options.path or options.rules else None, options.host)
+    )
     passed = all(result.status != "error" for result in results)
     if options.json:
         print(json.dumps({"ok": passed, "checks": [result._asdict() for result in results]}))

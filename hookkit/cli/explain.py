@@ -9,7 +9,7 @@ from hookkit.authoring import in_force
 from hookkit.authoring.explain import story
 from hookkit.authoring.explain.narration import narrate
 from hookkit.authoring.explain.question import KINDS
-from hookkit.cli.options import add_rules_option, parser_for
+from hookkit.cli.options import add_host, add_rules_option, parser_for
 
 _EXAMPLES = """examples:
   hookkit explain "git push -f"
@@ -47,6 +47,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME=VALUE",
         help="a payload field, content, branch, exists, env.NAME, state.NAME or session.NAME",
     )
+    add_host(parser)
     parser.add_argument("--status", type=int, help="assume that each `run` exits with this")
     parser.add_argument("--output", default="", help="...and that it printed this")
     parser.add_argument("--json", action="store_true", help="print JSON")

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 
 from hookkit.authoring.install import setup
-from hookkit.cli.options import parser_for
+from hookkit.cli.options import add_hosts, parser_for
+from hookkit.hosts import others
 from hookkit.hosts.site import SCOPES
+from hookkit.hosts.translation import agent_files
 from hookkit.system import disk
 
 _EPILOG = "Run it again to upgrade the bundle. It never overwrites your rules, your skill or other hooks."
@@ -17,9 +19,13 @@ def main(argv: list[str]) -> int:
     parser.add_argument("folder", nargs="?", metavar="DIR", help="the plugin; with --scope, the project")
     parser.add_argument("--scope", choices=SCOPES, help="use this settings file, and make no plugin")
     parser.add_argument("--force", action="store_true", help="replace a newer bundle with this one")
+    add_hosts(parser, "with --scope, wire these agents too")
     options = parser.parse_args(argv)
     site = setup.site_for(options.folder, options.scope)
     is_new = not os.path.lexists(site.rules)
-    setup.install(site, options.force)
+    setup.install(site, options.force, options.host)
     print(setup.next_steps(site) if is_new else f"{disk.shown(site.rules)} is kept as it was.")
+    for dialect in others.dialects(options.host):
+        if review := agent_files.review(dialect, site):
+            print(f"{dialect.title}: {review}")
     return 0

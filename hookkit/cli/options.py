@@ -10,6 +10,9 @@ from datetime import datetime
 from hookkit.authoring import location
 from hookkit.cli.commands import COMMANDS
 from hookkit.errors import HookkitError
+from hookkit.hosts import others
+
+_HOSTS = ("claude", *others.NAMES)
 
 _SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 
@@ -27,6 +30,23 @@ def parser_for(command: str, epilog: str | None = None) -> argparse.ArgumentPars
 
 def add_rules_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--rules", metavar="PATH", help="a rules file, or the plugin that holds it")
+
+
+def add_host(parser: argparse.ArgumentParser) -> None:
+    described = f"the agent that calls: {', '.join(_HOSTS)}"
+    parser.add_argument("--host", choices=_HOSTS, metavar="NAME", help=described)
+
+
+def add_hosts(parser: argparse.ArgumentParser, help: str) -> None:
+    described = f"{help}, with commas between: {', '.join(others.NAMES)}"
+    parser.add_argument("--host", type=_hosts, action="extend", default=[], metavar="NAMES", help=described)
+
+
+def _hosts(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if wrong := [name for name in names if name not in _HOSTS]:
+        raise argparse.ArgumentTypeError(f"unknown agent `{wrong[0]}`; choose from {', '.join(_HOSTS)}")
+    return names
 
 
 def parser_on_rules(command: str, epilog: str | None = None, json: str = "") -> argparse.ArgumentParser:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.authoring import location
 from hookkit.authoring.install import setup
-from hookkit.cli.options import parser_for
+from hookkit.cli.options import add_hosts, parser_for
 from hookkit.errors import HookkitError
 from hookkit.hosts import sites
 from hookkit.hosts.site import SCOPES, Site
@@ -14,9 +14,13 @@ def main(argv: list[str]) -> int:
     parser = parser_for("uninstall", "Your rules stay, and `hookkit init --scope` wires them again.")
     parser.add_argument("folder", nargs="?", metavar="DIR", help="the project (default: the current folder)")
     parser.add_argument("--scope", choices=SCOPES, help="default: the one in use, if that is clear")
+    add_hosts(parser, "take it out of only these agents")
     options = parser.parse_args(argv)
     site = location.scope_site(options.scope, options.folder) if options.scope else _in_use(options.folder)
-    setup.uninstall(site)
+    if options.host:
+        setup.leave_agents(site, options.host)
+    else:
+        setup.uninstall(site)
     return 0
 
 

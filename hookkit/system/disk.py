@@ -53,6 +53,13 @@ def add_line(path: str, line: str) -> bool:
     return lacking
 
 
+def remove_line(path: str, line: str) -> bool:
+    """Returns whether the file had it."""
+    lines = (content(path) or b"").splitlines(keepends=True)
+    kept = [one for one in lines if one.strip() != os.fsencode(line)]
+    return kept != lines and save(path, b"".join(kept))
+
+
 def inside(path: str, folder: str) -> bool:
     return (path + "/").startswith(folder.rstrip("/") + "/")
 

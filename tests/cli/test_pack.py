@@ -8,7 +8,14 @@ import pytest
 
 GUARD = '[[rule]]\non = "PreToolUse"\nif.command = "rm"\ndeny = "no"\n'
 SKILL_HOOKS = "hooks/hookkit.PreSkillShellCommand.json"
-CORE = [".claude-plugin/plugin.json", "hooks/hookkit", SKILL_HOOKS, "hooks/hooks.json", "rules.toml"]
+CORE = [
+    ".claude-plugin/plugin.json",
+    "hooks/hookkit",
+    SKILL_HOOKS,
+    "hooks/hooks.json",
+    "qwen-extension.json",
+    "rules.toml",
+]
 
 
 def pack(plugin, *arguments, **options):
@@ -32,7 +39,7 @@ def test_the_zip_has_fresh_wiring_and_the_same_bytes_anywhere(plugin):
     archive = zipfile.ZipFile(pack(plugin)["zip"])
     assert archive.namelist() == [*CORE, "scripts/go", "skills/é x/SKILL.md"]
     assert "PreToolUse" in json.loads(archive.read("hooks/hooks.json"))["hooks"]
-    assert [entry.external_attr >> 16 & 0o777 for entry in archive.infolist()][4:] == [0o644, 0o755, 0o644]
+    assert [entry.external_attr >> 16 & 0o777 for entry in archive.infolist()][5:] == [0o644, 0o755, 0o644]
     moved = shutil.copytree(plugin.root, plugin.home / "moved")
     os.utime(moved / "rules.toml", (1e9, 1e9))
     pack(plugin, moved, "-o", "again.zip")

@@ -17,6 +17,7 @@ from hookkit.compiler.reach import rules_by_event
 from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.effects import journal
 from hookkit.errors import HookkitError
+from hookkit.hosts import identify
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.model.state import State
 from hookkit.serve.dispatch import PAYLOAD_LIMIT
@@ -77,6 +78,8 @@ def _input(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> tuple[st
 
 def _fields(options: argparse.Namespace) -> JsonObject:
     fields: JsonObject = {"tool": options.tool} if options.tool else {}
+    if options.host:
+        fields["host"] = options.host
     for setting in options.set:
         name, equals, text = setting.partition("=")
         if not equals:
@@ -139,10 +142,12 @@ def _payload(source: str) -> JsonObject:
 
 def _replayed(payload: JsonObject, event: str | None, fields: JsonObject, rules_file: str) -> Rehearsal:
     event = event or payload.get("hook_event_name") or ("PreToolUse" if "tool_name" in payload else None)
+    event = identify.EVENT_NAMES.get(json.text(event), event)
     if not isinstance(event, str) or event not in EVENTS:
         raise HookkitError("the payload names no known event; give one with --event")
     _, given = samples.build(event, fields)
     payload.update((name, value) for name, value in fields.items() if name not in GIVENS)
+    given.setdefault("host", identify.sender(event, payload))
     call = Rehearsal(event, payload, rules_file, given)
     if isinstance(session_id := payload.get("session_id"), str) and session_id:
         stored = State(call.own_folder, session_id).read()

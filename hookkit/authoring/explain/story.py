@@ -9,11 +9,14 @@ from typing import NamedTuple, TypedDict
 
 from hookkit.authoring import in_force, verdicts
 from hookkit.authoring.explain.question import readings
+from hookkit.authoring.lint import shortfalls
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.compiler.plan import event_plans
 from hookkit.compiler.reach import rules_by_event, tools_of
 from hookkit.compiler.rules import Definition, Ruleset
+from hookkit.engine import coverage
 from hookkit.engine.decide import is_switched_off
+from hookkit.hosts import others
 from hookkit.hosts.claude.wiring.staleness import unwired
 from hookkit.inspect import wildcard
 from hookkit.model.outcome import Decision, Outcome
@@ -38,6 +41,7 @@ class Effect(TypedDict, total=False):
 
 class Story(TypedDict):
     read_as: str
+    host: str
     event: str
     tool: str | None
     commands: list[dict[str, str | None]]
@@ -87,6 +91,7 @@ def tell(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> Story:
     status, stdout, stderr = rehearsal.host.encode(outcome)
     story: Story = {
         "read_as": kind,
+        "host": call.host,
         "event": call.event,
         "tool": call.tool or None,
         "commands": [{"program": found.name, "text": found.text} for found in verdicts.commands(rehearsal)],
@@ -95,7 +100,7 @@ def tell(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> Story:
         "switched_off": [],
         "decision": outcome.decision,
         "texts": {},
-        "reply": json.loads(stdout) if stdout.startswith("{") else stdout or None,
+        "reply": json.loads(stdout.splitlines()[-1]) if stdout.startswith("{") else stdout or None,
         "exit_status": status,
         "stderr": stderr,
         "effects": [],
@@ -151,7 +156,9 @@ def _effects(rehearsal: Rehearsal, outcome: Outcome) -> Iterator[Effect]:
 
 
 def _notes(rehearsal: Rehearsal, outcome: Outcome, ruleset: Ruleset) -> Iterator[str]:
-    if outcome.allowing and not outcome.allowed:
+    for dialect in others.dialects([outcome.request.host]):
+        yield from shortfalls.notes(outcome, ruleset, dialect)
+    if outcome.allowing and not (outcome.allowed or coverage.is_complete(outcome.allowing)):
         yield f"It allows nothing: {verdicts.why_not_allowed(outcome.allowing)}."
     if rehearsal.result is None and any(action == "run" for action, _ in rehearsal.effects):
         yield "To see what follows `run`, add `--status 0` or `--status 1`."

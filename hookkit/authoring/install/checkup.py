@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from hookkit import __version__
 from hookkit.authoring import in_force
+from hookkit.authoring.install import agents
 from hookkit.authoring.install.findings import Findings
 from hookkit.authoring.wording import counted
 from hookkit.compiler.walk import action_names
@@ -21,7 +22,7 @@ from hookkit.words.actions import having
 _OLDEST_TMUX = "3.2"
 
 
-def checks(rules_file: str | None) -> Iterator[Check]:
+def checks(rules_file: str | None, hosts: Sequence[str]) -> Iterator[Check]:
     findings = [Findings(path) for path in ([rules_file] if rules_file else in_force.rules_files())]
     yield Check(
         "ok", "python", f"{sys.version.split()[0]} at {sys.executable}, running hookkit {__version__}"
@@ -37,6 +38,8 @@ def checks(rules_file: str | None) -> Iterator[Check]:
         yield Check("warning", "rules", "none in this folder or in your user settings", remedy)
     for found in findings:
         yield from _rules(found)
+        if found.site and not found.ruleset.errors:
+            yield from agents.checks(found.ruleset, found.site, hosts)
 
 
 def _tmux(findings: list[Findings]) -> Check:

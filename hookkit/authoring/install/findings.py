@@ -7,13 +7,15 @@ import sys
 
 from hookkit.authoring import loading
 from hookkit.authoring.install import bundle
-from hookkit.authoring.lint import rules
+from hookkit.authoring.lint import rules, shortfalls
 from hookkit.authoring.pack import needs
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Ruleset
 from hookkit.hosts import sites
 from hookkit.hosts.claude.vocabulary import VOCABULARY
 from hookkit.hosts.site import Site
+from hookkit.hosts.translation import agent_files
+from hookkit.hosts.translation.dialect import Dialect
 from hookkit.system import disk
 from hookkit.system.settings_file import Refusal
 from hookkit.system.terminal import one_line, paint
@@ -37,8 +39,22 @@ class Findings:
             try:
                 for fault in self.site.faults(None if ruleset.errors else ruleset.rules, as_synced):
                     self._add(*fault)
+                self._check_agents(self.site)
             except Refusal as refusal:
                 self.errors.append(Problem(*refusal.parts))
+
+    def add_agent(self, dialect: Dialect) -> None:
+        """Name each rule that will not act in full there."""
+        if not self.ruleset.errors:
+            found = shortfalls.warnings(self.ruleset, dialect)
+            self.warnings += (loading.located(warning, self.ruleset) for warning in found)
+        if self.site and (cause := agent_files.absence(dialect, self.site)):
+            self._add(self.ruleset.file, cause, is_error=False)
+
+    def _check_agents(self, site: Site) -> None:
+        for agent in () if self.ruleset.errors else agent_files.wired(site):
+            if agent.rewired(self.ruleset.rules).changed():
+                self._add(agent.path, f"the wiring does not fit the rules; run {site.remedy('sync')}")
 
     def _add(self, path: str, text: str, is_error: bool = True) -> None:
         (self.errors if is_error else self.warnings).append(Problem(disk.shown(path), 0, one_line(text)))

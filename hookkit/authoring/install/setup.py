@@ -5,14 +5,16 @@ from __future__ import annotations
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
 from hookkit.authoring import loading, location
 from hookkit.authoring.install import bundle
 from hookkit.authoring.schema import schema_text
 from hookkit.errors import HookkitError
-from hookkit.hosts import sites
+from hookkit.hosts import others, sites
 from hookkit.hosts.claude.wiring import manifest
 from hookkit.hosts.site import SCHEMA, Site
+from hookkit.hosts.translation import agent_files
 from hookkit.system import disk, env, git, resources
 from hookkit.system.settings_file import SettingsFile
 
@@ -32,7 +34,7 @@ def site_for(folder: str | None, scope: str | None) -> Site:
     return sites.USUAL(root)
 
 
-def install(site: Site, may_downgrade: bool) -> None:
+def install(site: Site, may_downgrade: bool, hosts: Sequence[str] = ()) -> None:
     # Whatever can be refused is refused before the first write.
     data = bundle.running()
     bundle.require_replaceable(site.bundle)
@@ -40,6 +42,7 @@ def install(site: Site, may_downgrade: bool) -> None:
         bundle.require_no_downgrade(site.bundle, data)
     starter = _starter(site)
     site.read()
+    agents = _usable_agents(site, hosts)
     described = None if site.scope else SettingsFile(site.manifest)
 
     _install_bundle(site, data)
@@ -50,9 +53,23 @@ def install(site: Site, may_downgrade: bool) -> None:
     _write_schema(site)
     _create(site.skill, skill_text(site), "teaches Claude to write and test rules")
     _tell_git(site)
-    file = site.rewired(loading.load(site.rules).rules)
+    rules = loading.load(site.rules).rules
+    file = site.rewired(rules)
     _report(file.save(), file.path, ", ".join(file.summary()))
+    for agent in agents:
+        _report(agent.save(rules), agent.path, f"{agent.dialect.title} runs the same rules")
     file.require_loadable()
+
+
+def _usable_agents(site: Site, hosts: Sequence[str]) -> list[agent_files.AgentFile]:
+    """The files of these agents, and of those that are wired already."""
+    for dialect in others.dialects(hosts):
+        if not site.scope and not dialect.loads_plugins:
+            raise HookkitError(f"{dialect.title} loads no Claude Code plugin, so it needs --scope")
+    agents = [file for file in agent_files.of(site) if file.dialect.name in hosts or file.is_wired()]
+    for agent in agents:
+        agent.require_usable()
+    return agents
 
 
 def _starter(site: Site) -> str:
@@ -136,10 +153,16 @@ def skill_text(site: Site) -> str:
 
 
 def synchronize(site: Site) -> None:
-    file = site.rewired(loading.load(site.rules).rules)
+    rules = loading.load(site.rules).rules
+    file = site.rewired(rules)
     changed = file.save()
     events = ", ".join(file.summary()) or "no events"
     print(f"{disk.shown(file.path)} {'now wires' if changed else 'already wires'} {events}")
+    for agent in agent_files.wired(site):
+        if agent.save(rules):
+            review = agent_files.review(agent.dialect, site)
+            print(f"{disk.shown(agent.path)} now wires them too. {review}".strip())
+            changed = True
     file.require_loadable()
     if changed:
         print("Restart any running session, so that it has the new wiring.")
@@ -147,6 +170,7 @@ def synchronize(site: Site) -> None:
 
 def uninstall(site: Site) -> None:
     file = site.rewired(None)
+    leave_agents(site, [agent.dialect.name for agent in agent_files.wired(site)])
     if not file.save():
         print(f"{disk.shown(file.path)} does not run hookkit.")
         return
@@ -156,6 +180,17 @@ def uninstall(site: Site) -> None:
     # The bundle stays too: without it, a session that is still running would refuse its tool calls.
     print(f"Your rules are still in {disk.shown(os.path.dirname(site.rules))}.")
     print("Restart any running session: until then it may keep them.")
+
+
+def leave_agents(site: Site, names: Sequence[str]) -> None:
+    agents = agent_files.of(site, names)
+    if shared := set(names) - {agent.dialect.name for agent in agents}:
+        raise HookkitError(f"{min(shared)} runs hookkit through {disk.shown(site.wiring)}; leave out --host")
+    for agent in agents:
+        if agent.is_wired() and agent.save(None):
+            print(f"took hookkit out of {disk.shown(agent.path)}")
+        else:
+            print(f"{disk.shown(agent.path)} does not run hookkit.")
 
 
 def _remove_skill(site: Site) -> None:

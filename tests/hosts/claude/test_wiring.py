@@ -24,11 +24,15 @@ def matchers(rules):
     [
         ("", None),
         ('if.tool = "Write|Edit"', "Edit|Write"),
-        ('if.tool = ["Read", "mcp__a-b__*"]', "^(?:Read|mcp__a-b__.*|mcp__a_b__.*)$"),
+        ('if.tool = "Write"', "Write|apply_patch|edit"),
+        ('if.tool = ["Read", "mcp__a__*"]', "^(?:Read|mcp__a__.*|MCP:.*|a-.*|a/.*|read_file|view_image)$"),
         ("if.tool = { regex = 'x' }", None),
         ('unless.tool = "Read"', None),
         ('if.content = "*x*"', "Edit|NotebookEdit|Write"),
-        ('if.writes = "x"\nif.tool = "*Edit"', "^(?:.*Edit|Edit|NotebookEdit|mcp__.*)$"),
+        (
+            'if.writes = "x"\nif.tool = "*Edit"',
+            "^(?:.*Edit|Edit|NotebookEdit|mcp__.*|.*-.*|.*/.*|Delete|MCP:.*|edit|notebook_edit)$",
+        ),
         ("if.path = false", None),
     ],
 )

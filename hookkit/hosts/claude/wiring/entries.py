@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from hookkit.compiler.reach import rules_by_event, tools_of
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.upkeep import upkeep_by_event
 from hookkit.compiler.walk import blocks_in, can, runs_in
+from hookkit.hosts import others
 from hookkit.hosts.claude.events import EVENTS
+from hookkit.hosts.claude.tool_inputs import TOOL_NAMES
 from hookkit.hosts.claude.wiring.command_line import IN_PLUGIN, command_line, is_ours
+from hookkit.hosts.translation import matchers
+from hookkit.hosts.translation.dialect import Dialect
 from hookkit.inspect import wildcard
 from hookkit.model.plan import Rule
 from hookkit.system import json
@@ -34,12 +38,13 @@ class Need:
         waits = [wait for block in retrying for inner in blocks_in(block) for wait in inner["waits"]]
         runs = [run["timeout"] for block in blocks for run in runs_in(block) if not run["background"]]
         self.busy_seconds = sum(runs) + max(waits, default=0)
+        self.timeout = round(self.busy_seconds) + _OWN_SECONDS
         self.rewakes = bool(retrying)
         self.blocks = EVENTS[event].has("gate") and any(compiled["guards"] for _, compiled in rules)
 
     def group(self, locator: str) -> JsonObject:
         command = command_line(locator, self.event, self.blocks)
-        handler = {"type": "command", "command": command, "timeout": round(self.busy_seconds) + _OWN_SECONDS}
+        handler = {"type": "command", "command": command, "timeout": self.timeout}
         if self.blocks and EVENTS[self.event].has("gate"):
             handler["onFailure"] = "block"
         if self.rewakes:
@@ -48,8 +53,25 @@ class Need:
             )
         if self.tools is None:
             return {"hooks": [handler]}
-        matcher = "|".join(sorted(map(_as_regex, self.tools)))
-        return {"matcher": matcher if is_exact(matcher) else f"^(?:{matcher})$", "hooks": [handler]}
+        readers = [one for one in others.dialects() if one.loads_plugins or one.claude_scopes]
+        return {"matcher": matcher(self.tools, readers), "hooks": [handler]}
+
+
+def matcher(tools: Collection[wildcard.Wildcard], readers: Sequence[Dialect], is_regex: bool = False) -> str:
+    """Claude Code's names come first, then those that the other `readers` of the file need."""
+    names = sorted(map(_as_regex, tools))
+    added = {name for dialect in readers for name in matchers.mcp_names(names, dialect)}
+    is_regex = is_regex or not is_exact("|".join([*names, *added]))
+    added.update(name for dialect in readers for name in matchers.tool_names(tools, dialect, is_regex))
+    text = "|".join([*names, *sorted(added)])
+    return f"^(?:{text})$" if is_regex else text
+
+
+def without_other_agents(text: str) -> str:
+    """A matcher, as a person would have it shown."""
+    names = text.removeprefix("^(?:").removesuffix(")$").split("|")
+    added = {name for one in others.dialects() for name in (*matchers.mcp_names(names, one), *one.tools)}
+    return "|".join(name for name in names if name in TOOL_NAMES or name not in added) or text
 
 
 def needs(rules: Sequence[Definition]) -> dict[str, Need]:
@@ -62,13 +84,18 @@ def needs(rules: Sequence[Definition]) -> dict[str, Need]:
     return {event: need for event, need in found.items() if need.tools != set()}
 
 
+def with_lookouts(rules: Sequence[Definition]) -> dict[str, Need]:
+    wanted = needs(rules)
+    for event in _LOOKOUTS:
+        wanted.setdefault(event, Need(event, (), always=True))
+    return wanted
+
+
 def hooks_table(
     rules: Sequence[Definition], locator: str = IN_PLUGIN, in_project: bool = False
 ) -> dict[str, list[JsonObject]]:
     """The value of `hooks` that runs these rules, and watches over them."""
-    wanted = needs(rules)
-    for event in _LOOKOUTS:
-        wanted.setdefault(event, Need(event, (), always=True))
+    wanted = with_lookouts(rules)
     if in_project and any(need.blocks for need in wanted.values()):
         # A checkout or a stash can take the bundle and its wiring away. Refusing the change keeps the guard.
         wanted.setdefault("ConfigChange", Need("ConfigChange", (), always=True)).blocks = True

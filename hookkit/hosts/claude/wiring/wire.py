@@ -11,6 +11,7 @@ from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, neighbours
 from hookkit.hosts.site import Site
+from hookkit.hosts.translation import qwen_manifest
 from hookkit.system import disk, json
 from hookkit.system.json import JsonObject
 from hookkit.system.settings_file import SettingsFile
@@ -32,6 +33,11 @@ class HookFiles(SettingsFile):
         if not site.scope:
             _require_no_other_wiring(site, self)
 
+    def _beside(self) -> list[SettingsFile]:
+        """The other files, each of which is there only if it holds something."""
+        for_qwen = [] if self._site.scope else qwen_manifest.beside(self.manifest.data, self._site.root)
+        return [*self.newer.values(), self.manifest, *for_qwen]
+
     def declared(self) -> list[object]:
         """The manifest's `hooks`: paths, or tables of hooks."""
         declared = self.manifest.data.get("hooks", [])
@@ -48,7 +54,7 @@ class HookFiles(SettingsFile):
     def summary(self) -> list[str]:
         hooks = self.hooks()
         return [
-            f"{event} ({matcher})" if matcher else event
+            f"{event} ({entries.without_other_agents(matcher)})" if matcher else event
             for event in hooks
             for matcher, _ in entries.our_handlers(hooks, event, self._site.folder)
         ]
@@ -60,15 +66,14 @@ class HookFiles(SettingsFile):
 
     def contents(self) -> dict[str, bytes | None]:
         """What each file should hold. None if it should not be there."""
-        others = (*self.newer.values(), self.manifest)
-        return {self.path: self.encoded()} | {f.path: f.encoded() if f.data else None for f in others}
+        return {self.path: self.encoded()} | {f.path: f.encoded() if f.data else None for f in self._beside()}
 
     def changed(self) -> bool:
-        return super().changed() or any(file.changed() for file in (*self.newer.values(), self.manifest))
+        return super().changed() or any(file.changed() for file in self._beside())
 
     def save(self) -> bool:
         changed = self.changed()
-        for file in (*self.newer.values(), self.manifest):
+        for file in self._beside():
             if file.data:
                 file.save()
             elif file.changed():
@@ -129,8 +134,8 @@ def rewired(site: Site, rules: Sequence[Definition] | None) -> HookFiles:
     found = HookFiles(site)
     wanted = {} if rules is None else hooks_table(site, rules)
     for event, file in found.newer.items():
-        _put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
-    _put(found, wanted, site.folder)
+        put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
+    put(found, wanted, site.folder)
     _declare(found, site)
     if not site.scope:
         found.data.setdefault("hooks", {})
@@ -139,11 +144,13 @@ def rewired(site: Site, rules: Sequence[Definition] | None) -> HookFiles:
     return found
 
 
-def _put(file: SettingsFile, wanted: JsonObject, folder: str) -> None:
+def put(file: SettingsFile, wanted: JsonObject, folder: str) -> None:
     before, hooks = file.data.get("hooks", {}), {}
     for event in {**before, **wanted}:
-        groups = _merged(before.get(event, []), wanted.get(event, []), event, folder)
-        if groups or before[event] == []:
+        groups = before.get(event, [])
+        if isinstance(groups, list):  # Some agents keep switches here too.
+            groups = merged(groups, wanted.get(event, []), event, folder)
+        if groups != [] or before[event] == []:
             hooks[event] = groups
     if hooks:
         file.data["hooks"] = hooks
@@ -151,17 +158,17 @@ def _put(file: SettingsFile, wanted: JsonObject, folder: str) -> None:
         del file.data["hooks"]
 
 
-def _merged(groups: list[object], ours: list[object], event: str, folder: str) -> list[object]:
-    merged = []
+def merged(groups: list[object], ours: list[object], event: str, folder: str) -> list[object]:
+    found = []
     for group in groups:
         handlers = entries.handlers_of(group)
         others = [handler for handler in handlers if not command_line.is_ours(handler, event, folder)]
         if others or not handlers:
-            merged.append(group if others == handlers else {**json.table(group), "hooks": others})
+            found.append(group if others == handlers else {**json.table(group), "hooks": others})
         else:
-            merged += ours
+            found += ours
             ours = []
-    return merged + ours
+    return found + ours
 
 
 def _declare(found: HookFiles, site: Site) -> None:
