@@ -90,6 +90,9 @@ def _values(shell: Walker, part: WordPart) -> list[str]:
     if part.kind == "~":
         if not part.text or shell.line.home.endswith("/" + part.text):
             return shell.variables["HOME"]
+        if part.text[0].isalpha():  # Another account's home.
+            shell.plain = False
+            return ["/home/" + UNKNOWN]
         part = WordPart("variable", {"+": "PWD", "-": "OLDPWD"}.get(part.text, ""))
     shell.plain &= (part.kind, part.text) == ("variable", "HOME") and not part.parts
     if part.kind == "doubt":

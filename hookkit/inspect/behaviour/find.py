@@ -19,13 +19,13 @@ _RUNNING = ("-exec", "-execdir", "-ok", "-okdir")
 _PRINTING = ("-print", "-print0")
 _ALWAYS = ("-depth", "-d", "-xdev", "-mount", "-follow", "-ls", "-true", "-daystart", "-noleaf")
 _WITHOUT_VALUE = ("-readable", "-writable", "-executable", "-nouser", "-nogroup", "-quit")
-_OPTIONS = ("-H", "-L", "-P", "-E", "-x", "-s")
+_OPTIONS = ("-H", "-L", "-P", "-E", "-x", "-s", "-D", "-O1", "-O2", "-O3", "--")
 
 
 def _roots(words: list[str]) -> list[str]:
     roots: list[str] = []
-    for word in words[1:]:
-        if word in _OPTIONS and not roots:
+    for before, word in zip(words, words[1:]):
+        if (word in _OPTIONS or before == "-D") and not roots:
             continue
         if word.startswith("-") or word in ("(", "!"):
             break
@@ -58,8 +58,13 @@ def run(wrapping: Wrapping) -> None:
 
 
 def files(command: Command, operands: list[str], writes: bool) -> Named:
-    deleted = stand_ins(command) if command.arguments.has("-delete") else []
+    deleted = stand_ins(command) if _deletes(command) else []
     return [(word, False) for word in _roots(command.words)] + [(word, True) for word in deleted]
+
+
+def _deletes(command: Command) -> bool:
+    """Not where `-delete` is the value of a test. After `--` it reads as an operand."""
+    return command.arguments.has("-delete") or "-delete" in command.arguments.operands
 
 
 def written_by(command: Command, written: list[str], whole: bool) -> Iterator[Folder]:

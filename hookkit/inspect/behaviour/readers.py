@@ -44,7 +44,9 @@ def zip_archive(command: Command, operands: list[str], writes: bool) -> Named:
 def curl(command: Command, operands: list[str], writes: bool) -> Named:
     sent = command.arguments.given("-d", "-F", "--data", "--data-binary", "--json", "--form")
     uploads = (value.partition("@")[2] for value in sent if value.startswith("@") or "=@" in value)
-    return [(word.partition(";")[0], False) for word in uploads]
+    encoded = (value.partition("@") for value in command.arguments.given("--data-urlencode"))
+    named = [*uploads, *(path for name, _, path in encoded if "=" not in name)]
+    return [(word.partition(";")[0], False) for word in named]
 
 
 def jq(command: Command, operands: list[str], writes: bool) -> Named:

@@ -72,4 +72,9 @@ class Place:
 
 
 def shown(path: str) -> str:
-    return paths.normalize(path.replace(UNKNOWN, SOMEWHERE)) if UNKNOWN in path else path
+    if UNKNOWN not in path:
+        return path
+    normal = paths.normalize(path.replace(UNKNOWN, SOMEWHERE))
+    # Above an unknown folder is another, and not the root.
+    is_lost = path.startswith(UNKNOWN) and not normal.startswith("/" + SOMEWHERE)
+    return f"/{SOMEWHERE}{normal}".rstrip("/") if is_lost else normal

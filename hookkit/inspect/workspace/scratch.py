@@ -6,7 +6,7 @@ from hookkit.inspect.workspace import patterns
 from hookkit.inspect.workspace.workspace import Workspace
 from hookkit.system import paths
 
-_TEMPORARY = ("/tmp", "/var/tmp", "/var/folders", "/dev/shm")
+_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/var/folders", "/private/tmp", "/private/var/folders")
 
 
 def is_scratch(path: str, workspace: Workspace, tmpdir: str) -> bool:

@@ -23,7 +23,7 @@ from tests.inspect.lines import HOME, PROJECT, commands, ran
         ("a `b |` && c", ["?", "a ?", "c"]),
         ("seen[$k]=1 a", ["a"]),
         ("a {01..03} {a,b{c,d}} {x} '{y,z}'", ["a 01 02 03 a bc bd {x} {y,z}"]),
-        ("a ~ ~/x '~' x~ of=~/y ~other", [f"a {HOME} {HOME}/x ~ x~ of={HOME}/y ?"]),
+        ("a ~ ~/x '~' x~ of=~/y ~other", [f"a {HOME} {HOME}/x ~ x~ of={HOME}/y /home/?"]),
     ],
 )
 def test_syntax(line, expected):
