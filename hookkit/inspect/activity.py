@@ -118,4 +118,6 @@ class Activity:
         ):
             return needles
         text = "\n".join(spelling for path in named for spelling in self.spellings(path)).lower()
-        return links.may_match(needles, text, self._call.workspace.project, self._call.workspace.home)
+        workspace = self._call.workspace  # In a replay it outlasts the call, and so saves these looks.
+        signs = workspace.memo.once(id(needles), links.signs, needles, workspace.project, workspace.home)
+        return [needle for needle, sign in signs if sign in text]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import gc
 import sys
 import time
 from collections import Counter
@@ -29,6 +31,7 @@ from hookkit.system import disk, env, json
 _EXAMPLE_WIDTH = 120
 _EXAMPLE_READ = 8000  # Secrets are sought in this much of a call.
 _PROGRESS_ON_TERMINAL, _PROGRESS_IN_FILE = 0.2, 10.0  # Seconds between reports.
+_GARBAGE_KEPT = 20_000  # Objects. The loader puts off collecting, which suits only a single call.
 _TODAYS = {"exists": "files", "env": "environment"}
 
 
@@ -39,6 +42,7 @@ class _Player:
         self.name = in_force.name_of(ruleset.file)
         self.plans = event_plans(ruleset.rules)
         self._file = ruleset.file
+        self._workspace = functools.lru_cache(maxsize=16)(Workspace)
         self._site = sites.of_rules(ruleset.file)
 
     def begin(self, session: PastSession) -> None:
@@ -51,7 +55,7 @@ class _Player:
     def play(self, call: PastCall) -> Outcome:
         rehearsal = Rehearsal(call.event, call.payload, self._file, {"branch": call.branch})
         rehearsal.opened_state = self._state
-        rehearsal.request.workspace = Workspace(self._project, call.payload["cwd"], env.home())
+        rehearsal.request.workspace = self._workspace(self._project, call.payload["cwd"], env.home())
         return decide.decide(self.plans[call.event], rehearsal.request, rehearsal)
 
 
@@ -70,6 +74,7 @@ class Replay:
                     tally.doubt(player.name, rule.name, why)
 
     def run(self, families: list[list[PastSession]]) -> None:
+        gc.set_threshold(_GARBAGE_KEPT)
         wanted = {event for player in self._players for event in player.plans}
         total = sum(map(len, families))
         done = 0

@@ -34,21 +34,20 @@ def target(place: str, project: str, home: str) -> str | None:
     return None
 
 
-def may_match(needles: Iterable[str], text: str, project: str, home: str) -> list[str]:
-    """Those whose patterns could match one of the spellings in the lower-case `text`."""
+def signs(needles: Iterable[str], project: str, home: str) -> list[tuple[str, str]]:
+    """Each needle, with a lower-case text that a path holds if the needle's pattern can match it."""
     found = []
     kinds: dict[tuple[str, str], str] = {}
     for needle in needles:
         anchor, is_place, names = needle.partition("/")
-        if not needle.isascii() or (names if is_place else needle).lower() in text:
-            found.append(needle)
-        elif is_place:
+        found.append((needle, (names if is_place else needle).lower() if needle.isascii() else ""))
+        if is_place:
             # Most places are not there at all, which one look at their first name tells.
             first = anchor, names.partition("/")[0]
             if first not in kinds:
                 kinds[first] = files.kind(f"{root(anchor, project, home)}/{first[1]}")
             real = target(needle, project, home) if kinds[first] else None
             # In another checkout, the link leads to the same place in that one.
-            if real is not None and real.removeprefix(paths.resolve(project)).lower() in text:
-                found.append(needle)
+            if real is not None:
+                found.append((needle, real.removeprefix(paths.resolve(project)).lower()))
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hookkit.inspect.memo import Memo
 from hookkit.inspect.workspace import projects
 from hookkit.system import files, paths
 
@@ -13,6 +14,7 @@ class Workspace:
         self.own_project = self.project = own_project
         self.cwd = cwd
         self.home = home
+        self.memo = Memo()
         self._resolved: dict[str, str] = {}
         self._checkouts: projects.Checkouts | None = None
         if cwd != own_project and (in_use := self.project_of(cwd)) and files.is_folder(in_use):

@@ -30,7 +30,8 @@ def matches(text, path, project="/h/build/app", home="/h"):
 def test_matches(text, matching, other):
     assert matches(text, matching)
     assert not matches(text, other)
-    assert links.may_match([patterns.needle(patterns.parse(text))], matching, "/h/build/app", "/h")
+    signs = links.signs([patterns.needle(patterns.parse(text))], "/h/build/app", "/h")
+    assert any(sign in matching for _, sign in signs)
 
 
 @pytest.mark.parametrize("text", ["", "!a", "*/..", "*.{js,ts}"])
