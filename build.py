@@ -29,7 +29,7 @@ def sources() -> dict[str, bytes]:
     found = {
         path.relative_to(ROOT).as_posix(): path.read_bytes()
         for path in PACKAGE.rglob("*")
-        if path.suffix in (".py", ".toml", ".md", ".sh", ".ps1") and path.parent.name != "rows"
+        if path.suffix in (".py", ".toml", ".md", ".js", ".sh", ".ps1") and path.parent.name != "rows"
     }
     erase_types = runpy.run_path(str(ROOT / "tools" / "erase_types.py"))["erase_types"]
     found = {name: erase_types(data) if name.endswith(".py") else data for name, data in found.items()}

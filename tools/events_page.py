@@ -8,7 +8,8 @@ from __future__ import annotations
 import textwrap
 from pathlib import Path
 
-from hookkit.hosts.claude.events import COMMON_FIELDS, EVENTS, REPLY_NEEDS, EventRow
+from hookkit.hosts.claude.events import COMMON_FIELDS, REPLY_NEEDS, EventRow
+from hookkit.hosts.claude.wiring.layout import HOOK_EVENTS as EVENTS
 from hookkit.words.actions import having
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "events.md"
@@ -76,7 +77,8 @@ INTRODUCTION = f"""\
 
 A rule's `on` names one or more of these {len(EVENTS)} events. Each takes `tell`, `set`, `add`, `log`,
 `run` and `notify`; all but SessionEnd take `type`, `keys` and `exit`. The table gives what else an event
-takes. Any other action or `reply` field is a load error.
+takes. Any other action or `reply` field is a load error. Two more events, [Row and Press](row.md), come from
+the mod.
 
 Tests run every event, and the actions and fields in this table, through Claude Code {HOST_VERSION} on Linux
 against a scripted API. † marks a field that the host's types promise and that was not seen to work there.

@@ -11,7 +11,7 @@ from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.vocabulary import FACTS
 from hookkit.system.json import JsonObject
-from hookkit.words import keys
+from hookkit.words import cells, keys
 from hookkit.words.actions import ACTIONS, Action
 from hookkit.words.subjects import RUN_RESULTS, SUBJECTS
 
@@ -30,6 +30,7 @@ def schema_text() -> str:
         "rule": {**_table({**keys.RULE_KEYS, **outcome}), "required": ["on"]},
         "outcome": _table(outcome),
         "actions": _table(actions),
+        "button": _table({**actions, **keys.COUNTING_KEYS}),
         "tests": _table(keys.TESTS),
     }
     top = _table(keys.FILE_KEYS)
@@ -63,6 +64,12 @@ def _one_or_more(item: JsonObject) -> JsonObject:
 def _shapes() -> JsonObject:
     event = {"anyOf": [{"const": name, "description": f"When {row.when}."} for name, row in EVENTS.items()]}
     text = _either(_TEXT, {**_closed({"file": _TEXT}), "required": ["file"]})
+    cell = {
+        "text": _TEXT,
+        "status": {"enum": list(cells.STATUS_PARTS)},
+        "color": {"enum": list(cells.COLORS)},
+        "line": {"type": "integer", "minimum": 1, "maximum": cells.LINES},
+    }
     scalar = {"type": ["string", "number", "boolean"]}
     return {
         **dict.fromkeys(("name", "template"), _TEXT),
@@ -93,6 +100,7 @@ def _shapes() -> JsonObject:
         "argv": {"type": "array", "items": _TEXT, "minItems": 1},
         "log": {**_closed({"file": _TEXT, "line": {}}), "required": ["file", "line"]},
         "reply": _replies(),
+        "cell": _either(_TEXT, _closed(cell)),
     }
 
 

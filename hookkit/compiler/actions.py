@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from hookkit.compiler import quoting, shapes
+from hookkit.compiler import quoting, row, shapes
 from hookkit.compiler.locations import Invalid, Location, unknown
 from hookkit.compiler.names import Names
 from hookkit.compiler.sources import Sources, Written
 from hookkit.compiler.templates import compile_template, compile_value, uses_path
-from hookkit.model.plan import Log, ReplyField, Run, Text, Value
+from hookkit.model.plan import Log, ReplyField, Run, Show, Text, Value
 from hookkit.system import paths
 from hookkit.words.actions import ACTIONS, ActionShape
 
@@ -43,6 +43,8 @@ def compile_action(name: str, value: object, location: Location, setting: Settin
         raise Invalid(f"{setting.event_name} cannot carry out `{name}`; these can: {', '.join(able)}")
     if "types" in action.traits and setting.event.has("last"):
         raise Invalid(f"{setting.event_name} cannot carry out `{name}`: the session is ending")
+    if "types" in action.traits and setting.event_name == setting.names.vocabulary.row:
+        raise Invalid(f"the row is drawn again and again, so `{name}` belongs in `pressed`")
     return SHAPES[action.shape](name, value, location, setting)
 
 
@@ -162,6 +164,10 @@ def empty_run() -> Run:
     }
 
 
+def _cell(name: str, value: object, location: Location, setting: Setting) -> Show:
+    return row.compile_show(value, location, setting.names, "pressed" in setting.written.table)
+
+
 def _keys(name: str, value: object, location: Location, setting: Setting) -> list[str]:
     keys = shapes.texts(name, value)
     for key in keys:
@@ -182,4 +188,5 @@ SHAPES: dict[ActionShape, Callable[[str, object, Location, Setting], object]] = 
     "log": _log,
     "argv": _argv,
     "keys": _keys,
+    "cell": _cell,
 }

@@ -127,6 +127,11 @@ def _result_block(
     return None
 
 
+def compile_pressed(table: Table, location: Location, setting: Setting, key: str) -> Block:
+    written = _inner_table("pressed", table, location, BLOCK_KEYS)
+    return compile_block(written, location, setting, f"{key}/pressed", Enclosure())
+
+
 def _inner_table(name: str, table: Table, location: Location, valid: Collection[str]) -> Table:
     inner = shapes.table(name, table[name], f'{name}.tell = "..."')
     shapes.known_keys(inner, valid, location)

@@ -35,7 +35,8 @@ def compile_counter(
     exhausted: Block | None,
 ) -> Counter | None:
     blocks = list(blocks_in(block))
-    loops = any(map(_is_unbounded, blocks)) and ("max" in table or not outer.bounds)
+    is_press = setting.event_name == setting.names.vocabulary.press  # Only a person can repeat that.
+    loops = not is_press and any(map(_is_unbounded, blocks)) and ("max" in table or not outer.bounds)
     needed = len(block["waits"]) > 1 or (not outer.counts and any(inner["uses_count"] for inner in blocks))
     limited = loops or "max" in table
     for name in ("exhausted",) if needed else ("exhausted", "per", "reset"):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hookkit.compiler import shapes
+from hookkit.compiler import row, shapes
 from hookkit.compiler.actions import Setting
-from hookkit.compiler.blocks import BLOCK_KEYS, compile_block, has_action
+from hookkit.compiler.blocks import BLOCK_KEYS, compile_block, compile_pressed, has_action
 from hookkit.compiler.conditions import Clause, compile_clauses, written_clauses
 from hookkit.compiler.counters import Enclosure
 from hookkit.compiler.locations import Invalid, Problem, unknown
@@ -19,11 +19,12 @@ from hookkit.inspect.bash import line
 from hookkit.inspect.commands import pattern
 from hookkit.model.plan import Block, Rule, Test
 from hookkit.model.vocabulary import Vocabulary
-from hookkit.system import store, terminal
+from hookkit.system import json, store, terminal
 from hookkit.words.actions import ACTIONS, having
 from hookkit.words.keys import CONDITION_KEYS, FILE_KEYS, RULE_KEYS
 from hookkit.words.subjects import SUBJECTS
 
+_INNER = ("passed", "failed", "exhausted")
 _KEYS = {*RULE_KEYS, *CONDITION_KEYS, *BLOCK_KEYS}
 
 
@@ -97,6 +98,8 @@ class Definition:
             self.by_event[event] = self._for_engine(block)
             if len(sources.errors) > reported and len(self.events) > 5:
                 break  # One event that cannot do it says enough.
+        if "pressed" in self.table and self.events:
+            self._compile_button(sources, names)
         clause = self.required("command")
         allows = any(rule["allows"] for rule in self.by_event.values())
         if allows and clause and not all(map(_names_a_command, clause.tests)):
@@ -104,6 +107,18 @@ class Definition:
                 '`allow` needs a command pattern, such as "git status", or `is` with one command, '
                 "and no other test"
             )
+
+    def _compile_button(self, sources: Sources, names: Names) -> None:
+        """A press is an event of its own, on which the rule has one more condition and other actions."""
+        press = self.vocabulary.press
+        with self.location / "pressed" as here:
+            if self.events != [self.vocabulary.row] or not _names_show(self.table):
+                raise Invalid(f'`pressed` needs `on = "{self.vocabulary.row}"` and a `show` for its label')
+            setting = Setting(sources, self.written, press, names)
+            rule = self.by_event[press] = self._for_engine(
+                compile_pressed(self.table, here, setting, self.key)
+            )
+            rule["conditions"].insert(0, row.is_pressed(self.key))
 
     def _likely_events(self) -> list[str]:
         """Without a valid event, go on with a likely one, so that the other errors are found too."""
@@ -144,6 +159,10 @@ class Definition:
                 return ()
             found += names
         return tuple(dict.fromkeys(found))
+
+
+def _names_show(table: shapes.Table) -> bool:
+    return "show" in table or any(_names_show(json.table(table[key])) for key in table.keys() & _INNER)
 
 
 def _names_a_command(test: Test) -> bool:

@@ -26,7 +26,7 @@ def schedule(outcome: Outcome, host: Host, ends_turn: bool, conclude: Step) -> R
         is_retry = job.work.name == "retry"
         if is_retry and outcome.request.agent:
             continue  # It would wake the main agent, to which the host already reports a subagent's failure.
-        if obstacle := _obstacle(job, host):
+        if obstacle := _obstacle(job, context, host):
             outcome.problem(job.rule, obstacle)
             if isinstance(job.work, Typing) and not job.wait:
                 supervisor.report(job.work.steps, host, "stuck", obstacle)
@@ -65,10 +65,10 @@ def _merged(jobs: list[Job], ends_turn: bool) -> list[Job]:
     return merged
 
 
-def _obstacle(job: Job, host: Host) -> str | None:
+def _obstacle(job: Job, context: Context, host: Host) -> str | None:
     if job.work.name == "retry" and not host.has_ui():
         return "`retry` needs an interactive session"
-    if isinstance(job.work, Typing) and (reason := host.why_no_keys()):
+    if isinstance(job.work, Typing) and (reason := host.why_no_keys(job.work.steps, context)):
         return f"no keys were sent: {reason}"
     return None
 
@@ -100,7 +100,7 @@ def _prepared(job: Job, ticket: Ticket | None, context: Context, host: Host) -> 
         return lambda _: keystrokes.send(job, work.steps, context, host, wanted)
 
     def show(_: Outcome) -> None:
-        notify.notify(work.text, host.title, host.terminal)
+        notify.notify(work.text, host.title, host.terminal, lambda text: host.toast(text, context))
         journal.note_later(context, job)
 
     return show

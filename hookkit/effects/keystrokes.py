@@ -23,7 +23,7 @@ def send(job: Job, steps: list[Keystroke], context: Context, host: Host, wanted:
 
     supervisor.report(steps, host, "due")
     try:
-        sent = host.send_keys(steps, context.request, wanted, before_submit)
+        sent = host.send_keys(steps, context, wanted, before_submit)
     except Exception as error:
         supervisor.report(steps, host, "stuck", describe(error))
         raise

@@ -1,4 +1,4 @@
-"""`notify`: a desktop notification with a sound, or else a bell in the session's terminal.
+"""`notify`: a toast in the session, and a desktop notification with a sound or else the terminal's bell.
 
 A rule's text travels as an argument or in the environment, never inside a script.
 """
@@ -38,16 +38,18 @@ _SOUND = "/usr/share/sounds/freedesktop/stereo/message.oga"
 _PLAYERS = (["canberra-gtk-play", "-i", "message"], ["pw-play", _SOUND], ["paplay", _SOUND])
 
 
-def notify(text: str, title: str, terminal: Terminal) -> None:
+def notify(text: str, title: str, terminal: Terminal, toast: Callable[[str], bool]) -> None:
     """Raises HookkitError if there is no way to reach the person."""
     # Half of a surrogate pair cannot be an argument.
     text = without_controls(text)[:_LONGEST].encode("utf-8", "replace").decode()
     title = one_line(title)[:_LONGEST] or "hookkit"
+    is_shown = toast(text)
     if not (
         _macos(text, title)
         or _windows(text, title)
         or _linux(text, title, terminal)
-        or _in_terminal(text, title, terminal)
+        or (_ring(terminal) and (is_shown or _on_tmux_line(text, title)))
+        or is_shown
     ):
         raise HookkitError(
             "no way to notify: this session has no terminal, and osascript, powershell.exe "
@@ -82,9 +84,7 @@ def _linux(text: str, title: str, terminal: Terminal) -> bool:
     return True
 
 
-def _in_terminal(text: str, title: str, terminal: Terminal) -> bool:
-    if not _ring(terminal):
-        return False
+def _on_tmux_line(text: str, title: str) -> bool:
     if pane := tmux.current_pane():
         pane.show_if_watched(f"{title}: {text}")
     return True

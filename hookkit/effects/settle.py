@@ -67,6 +67,8 @@ def _write_journal(outcome: Outcome, is_recording: bool) -> None:
     context = outcome.context
     extra = {"payload": name} if is_recording and (name := journal.record(context)) else {}
     for firing in outcome.firings:
+        if "show" in firing.actions:  # The row is drawn all day long.
+            continue
         journal.note(context, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), **extra)
     for rule, text in outcome.problems:
         journal.note(context, rule, error=text, **extra)

@@ -46,13 +46,16 @@ class Host(Protocol):
 
     def has_ui(self) -> bool: ...
 
-    def why_no_keys(self) -> str | None:
-        """Why this session cannot be sent keystrokes, or None if it can."""
+    def why_no_keys(self, steps: list[Keystroke], context: Context) -> str | None:
+        """Why this session cannot be sent these keystrokes, or None if it can."""
 
     def send_keys(
-        self, steps: list[Keystroke], request: Request, wanted: Callable[[], bool], before: BeforeSubmit
+        self, steps: list[Keystroke], context: Context, wanted: Callable[[], bool], before: BeforeSubmit
     ) -> bool:
         """False if they are no longer `wanted`, or the host is gone. Raises HookkitError if they fail."""
+
+    def toast(self, text: str, context: Context) -> bool:
+        """Show the text in the session for a while. False if there is no way to."""
 
     def terminal(self) -> str | None:
         """The path of the session's terminal."""

@@ -7,13 +7,20 @@ from typing import Literal
 from hookkit.errors import HookkitError, describe, discreet
 from hookkit.model.context import Context
 from hookkit.model.jobs import Firing, Job
-from hookkit.model.plan import Named
+from hookkit.model.plan import Named, Rule, Show
 from hookkit.model.request import Request
 from hookkit.model.view import View
 from hookkit.system.json import JsonObject
 
 Channel = Literal["deny", "ask", "context", "tell"]
 Decision = Literal["deny", "ask", "allow"]
+
+
+class Cell:
+    def __init__(self, rule: Rule, show: Show, text: str) -> None:
+        self.rule = rule
+        self.show = show
+        self.text = text
 
 
 class Outcome:
@@ -27,6 +34,7 @@ class Outcome:
         self.tool_input: JsonObject | None = None
         self.part_inputs: dict[int, JsonObject] = {}  # The same for each part of the request, by its number.
         self.fields: dict[str, object] = {}
+        self.cells: list[Cell] = []
         self.firings: list[Firing] = []
         self.jobs: list[Job] = []
         self.problems: list[tuple[str, str]] = []

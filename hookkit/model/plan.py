@@ -92,6 +92,14 @@ class Log(TypedDict):
     per_path: bool
 
 
+class Show(TypedDict):
+    text: Template
+    status: str  # A part of the status line, in place of a text.
+    color: str
+    line: int
+    is_button: bool
+
+
 class Run(TypedDict):
     argv: list[Template]
     per_path: bool
@@ -114,6 +122,7 @@ class Actions(TypedDict, total=False):
     allow: Text
     context: Text
     tell: Text
+    show: Show
     rewrite: dict[str, Value]
     reply: dict[str, ReplyField]
     log: Log

@@ -19,8 +19,21 @@ from hookkit.system.json import JsonObject
 # last      the session is ending, and the host shows only a hook that fails
 # costly    a silent hook changes what the host does, so `on = "*"` leaves it out
 # newer     the oldest supported host does not know it, so it is wired in a file of its own
+# mod       it comes from the mod, and not through a hook
 Trait = Literal[
-    "newer", "tool", "files", "gate", "loops", "turn-end", "mute", "leaks", "curt", "plain", "last", "costly"
+    "newer",
+    "tool",
+    "files",
+    "gate",
+    "loops",
+    "turn-end",
+    "mute",
+    "leaks",
+    "curt",
+    "plain",
+    "last",
+    "costly",
+    "mod",
 ]
 # What only some tool calls have: a shell line, files, files that are changed, and new text.
 Part = Literal["line", "files", "writes", "content"]
@@ -76,6 +89,8 @@ class Vocabulary(Protocol):
     stop: str
     failure: str
     end: str
+    row: str
+    press: str  # On which the `pressed` of a rule on `row` is done.
 
     def pitfalls(self) -> Pitfalls: ...
 

@@ -24,6 +24,12 @@ def end_tree(leader: int, pipe: int | None = None, grace: float = _GRACE) -> Non
     _signal(leader, family, signal.SIGKILL)
 
 
+def ask_to_end(pid: int) -> None:
+    if os.name != "nt":  # There the signal would leave it no time to tidy up.
+        with contextlib.suppress(OSError):
+            os.kill(pid, signal.SIGTERM)
+
+
 def remind_of_children(pid: int) -> None:
     with contextlib.suppress(OSError):
         os.kill(pid, signal.SIGCHLD)

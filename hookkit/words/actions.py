@@ -11,10 +11,12 @@ from hookkit.model.outcome import Channel
 from hookkit.model.plan import Actions, Log, ReplyField, Text, Value
 from hookkit.model.view import View
 from hookkit.system import terminal
-from hookkit.words import keystrokes, running, templates, values
+from hookkit.words import cells, keystrokes, running, templates, values
 
 # The kind of value that it takes, by which the compiler and the schema read it.
-ActionShape = Literal["text", "texts", "true", "exit", "values", "rewrite", "reply", "log", "argv", "keys"]
+ActionShape = Literal[
+    "text", "texts", "true", "exit", "values", "rewrite", "reply", "log", "argv", "keys", "cell"
+]
 # answer    only some events can carry it out
 # reply     it needs the reply, so it cannot follow a background run
 # guards    it stops a call
@@ -159,6 +161,9 @@ ACTIONS = {
     "tell": Action(
         "text", "Text for the person.",
         lambda act, given: _say(act, "tell", given["tell"])),
+    "show": Action(
+        "cell", "On Row: a cell of the row above the prompt. With `pressed` in the rule, a button.",
+        lambda act, given: cells.show(act, given["show"]), "answer", "reply"),
     "rewrite": Action(
         "rewrite", "Changes fields of the tool's input and keeps the rest.",
         lambda act, given: _rewrite(act, given["rewrite"]), "answer", "reply"),
@@ -172,10 +177,10 @@ ACTIONS = {
         "argv", "Runs a program without a shell, with the payload on stdin.",
         lambda act, given: running.start(act, given["run"])),
     "notify": Action(
-        "text", "A desktop or terminal notification.",
+        "text", "A toast in the session, and a desktop or terminal notification.",
         lambda act, given: _message(act, "notify", given["notify"]), "delayed"),
     "type": Action(
-        "texts", "Types each text into this session's tmux pane and submits it.",
+        "texts", "Submits each text to this session, as a prompt or a command.",
         lambda act, given: keystrokes.submit(act, given["type"]), "delayed", "types", "restarts"),
     "keys": Action(
         "keys", "Sends tmux keys to this session's pane, one at a time.",
@@ -185,7 +190,7 @@ ACTIONS = {
         lambda act, given: _message(act, "retry", given["retry"]),
         "answer", "reply", "delayed", "restarts", "rewakes"),
     "exit": Action(
-        "exit", "Ends the session through tmux. A text is the reason why it failed.",
+        "exit", "Ends the session. A text is the reason why it failed.",
         lambda act, given: keystrokes.leave(act, given["exit"]), "delayed", "types"),
 }
 # fmt: on

@@ -23,6 +23,7 @@ FILE_KEYS = {
 RULE_KEYS = {
     "id": Word("name", "A name for messages, `off` and the log."),
     "on": Word("events", 'An event, a list of them, or "*" for all that are harmless to hook.'),
+    "pressed": Word("button", "Makes the rule's cell a button, and gives the actions of a press."),
     "fires": Word("examples", "Inputs that the rule must match. `hookkit test` runs them."),
     "ignores": Word("examples", "Inputs that the rule must not match. `hookkit test` runs them."),
 }

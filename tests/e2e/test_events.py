@@ -8,10 +8,10 @@ import time
 import pytest
 
 from hookkit.authoring.loading import load
-from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.pitfalls import variable_warning
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.wiring.entries import hooks_table
+from hookkit.hosts.claude.wiring.layout import HOOK_EVENTS as EVENTS
 from tests.harness import asking_server
 from tests.harness.fake_api import HttpError, Text, ToolUse
 from tests.harness.host import wait_until, write_plugin

@@ -1,19 +1,26 @@
 """examples/handoff, in the real terminal UI."""
 
 import json
+import re
 import time
 
 import pytest
 
 from tests.harness.fake_api import Text, ToolUse
-from tests.harness.host import wait_until, write_plugin
+from tests.harness.host import NEWEST, wait_until, write_plugin
 from tests.hosts.claude.transcript.handoff import NOTES, git, install
 
 WAIT = 4
 
 
+@pytest.fixture(params=["mod", "tmux"])
+def route(request, host):
+    (host.hide_tmux if request.param == "mod" else host.disable_mods)()
+    return request.param
+
+
 @pytest.fixture
-def start(host, bundle):
+def start(host, bundle, route):
     git(host.project, "init")
     root = install(host.root / "handoff", bundle, host.env, wait=f"{WAIT}s")
 
@@ -109,6 +116,7 @@ def test_wrap_renames_and_stops(host, api, start):
         assert len(api.main) == 2
 
 
+@pytest.mark.parametrize("route", ["tmux"], indirect=True)
 def test_the_nudge_comes_once(host, api, start):
     with start("--model", "claude-haiku-4-5") as pane:
         turn(pane, api, "Half full.", usage={"input_tokens": 100_000})
@@ -119,7 +127,7 @@ def test_the_nudge_comes_once(host, api, start):
         assert pane.screen().count("Consider /handoff") == 1
 
 
-def test_the_cache_warning_is_cancelled_by_a_turn_and_then_fires(host, api, start, notified):
+def test_the_cache_warning_is_cancelled_by_a_turn_and_then_fires(host, api, start, notified, route):
     host.env["ENABLE_PROMPT_CACHING_1H"] = "1"
     with start() as pane:
         api.add(Text("One."), Text("Two.", delay=WAIT + 1))
@@ -131,8 +139,11 @@ def test_the_cache_warning_is_cancelled_by_a_turn_and_then_fires(host, api, star
         assert wait_until(lambda: len(notified()) == 2, 40)
         assert "The prompt cache of project expires in 10 minutes" in notified()[0]
         assert notified()[1].startswith("canberra-gtk-play")
+        if route == "mod":
+            pane.wait_for("The prompt cache of project")
 
 
+@pytest.mark.parametrize("route", ["tmux"], indirect=True)
 def test_the_cache_warning_is_dropped_after_a_compaction(host, api, start, notified):
     host.env["ENABLE_PROMPT_CACHING_1H"] = "1"
     rules = host.root / "handoff" / "rules.toml"
@@ -151,15 +162,79 @@ def test_the_cache_warning_is_dropped_after_a_compaction(host, api, start, notif
         assert wait_until(notified, 40)
 
 
+@pytest.mark.parametrize("route", ["tmux"], indirect=True)
 def test_a_five_minute_cache_gets_no_warning(api, start, notified):
     with start() as pane:
         turn(pane, api, "One.")
         assert not wait_until(notified, WAIT + 2)
 
 
+@pytest.mark.parametrize("route", ["mod"], indirect=True)
 def test_the_host_accepts_the_plugin_and_its_style(host, api, start):
     root = host.root / "handoff"
     validated = host.run("plugin", "validate", "--strict", root)
     assert validated.returncode == 0, validated.stdout
     host.run("--plugin-dir", root, "--settings", '{"outputStyle": "handoff:Plain"}', "-p", "Hi")
     assert "Give the answer or the result first" in json.dumps(api.main[0].body)
+
+
+@pytest.mark.parametrize("route", ["mod"], indirect=True)
+def test_the_row_shows_the_session_and_nudges_once_by_a_toast(host, api, start, notified):
+    host.env["ENABLE_PROMPT_CACHING_1H"] = "1"
+    with start() as pane:
+        pane.wait_for("[ default ] │ ctx –")
+        turn(pane, api, "Half full.", "/wrap", usage={"input_tokens": 200_000})
+        pane.wait_for("⧗ cache 59m │ [ default ] │ ctx 46%")
+        pane.wait_for("loaded: ")
+        assert re.search(r"loaded: .*wrap \d+", pane.screen())
+        pane.wait_for("Session renamed")
+        turn(pane, api, "Fuller.", usage={"input_tokens": 269_000})
+        pane.wait_for("ctx 62% → /handoff")
+        pane.wait_for("Context is at 62%.")
+        turn(pane, api, "Fuller still.", usage={"input_tokens": 300_000})
+        pane.wait_for("ctx 69% → /handoff")
+        assert "Stop says" not in pane.screen().partition("Fuller.")[2]
+        assert sum("Consider /handoff" in line for line in notified()) == 1
+    assert not (host.config / "settings.json").exists()
+
+
+@pytest.mark.parametrize("route", ["mod"], indirect=True)
+def test_the_style_button_goes_through_every_style(host, api, start):
+    with start() as pane:
+        pane.keys("half a thought")
+        for shown in ("default", "Proactive", "Concise", "Explanatory", "Learning"):
+            pane.wait_for(f"[ {shown} ]")
+            pane.click(f"[ {shown} ]")
+        pane.wait_for("[ Plain ]")
+        assert "half a thought" in pane.screen()
+        pane.keys("Escape")
+        time.sleep(0.5)  # Or the two keys are read as one.
+        pane.keys("Enter")
+        assert wait_until(lambda: api.main)
+        assert "Give the answer or the result first" in json.dumps(api.main[0].body)
+        pane.click("[ Plain ]")
+        pane.wait_for("[ default ]")
+
+
+@pytest.mark.parametrize("route", ["mod"], indirect=True)
+@pytest.mark.parametrize(("button", "requests"), [("[ Load ]", 1), ("[ Dismiss ]", 0)])
+def test_an_old_file_can_be_loaded_or_dismissed(host, api, start, button, requests):
+    (host.project / "HANDOFF.md").write_text(NOTES)
+    with start() as pane:
+        pane.wait_for("HANDOFF.md holds pending work │ [ Load ] [ Dismiss ]")
+        pane.click(button)
+        assert wait_until(lambda: "[ Load ]" not in pane.screen() and len(api.main) == requests)
+        assert all(f"Read {host.project}/HANDOFF.md and continue" in one.news for one in api.main)
+    assert (host.project / "HANDOFF.md").read_text() == NOTES
+
+
+@pytest.mark.parametrize("host_version", [pytest.param("2.1.235", marks=pytest.mark.slow), NEWEST])
+@pytest.mark.parametrize("route", ["tmux"], indirect=True)
+def test_with_no_mod_and_no_tmux_the_steps_are_shown(host, api, start):
+    host.hide_tmux()
+    api.add(writing(host), Text("Saved."))
+    with start() as pane:
+        pane.submit("/handoff:handoff")
+        pane.wait_for("/rename fix-login-2", 40)
+        assert "not inside tmux" in pane.screen()
+        assert "ctx " not in pane.screen()

@@ -1,4 +1,4 @@
-"""`type`, `keys`, `exit`, `retry` and `wait`, in the real terminal UI."""
+"""`type`, `keys`, `exit`, `retry` and `wait`, in the real terminal UI, through tmux alone."""
 
 import json
 import os
@@ -15,6 +15,7 @@ from tests.harness.terminal import ALLOW_BASH, Terminal, background_agent
 
 @pytest.fixture
 def ui(host, api, bundle):
+    host.disable_mods()
     return Terminal(host, api, bundle)
 
 
@@ -100,8 +101,10 @@ def test_exit_leaves_drafts_in_the_history(ui, api, stashed):
 def test_a_suspended_host_is_waited_for(ui, api, host):
     api.add(Text("READY"))
     ui.rules(on_ready('type = "touch meant-for-the-agent"\nwait = "3s"'))
-    command = shlex.join([host.binary, *ui.plugin_options(), "--permission-mode", "default", "go"])
-    host.binary = "/bin/bash"
+    command = shlex.join(
+        [host.binary, *host.options, *ui.plugin_options(), "--permission-mode", "default", "go"]
+    )
+    host.binary, host.options = "/bin/bash", []
     with host.interactive("--norc", "-i") as ui.pane:
         ui.pane.submit(command)
         ui.until_shown("· done")

@@ -37,7 +37,7 @@ class Desktop:
 
 
 def notify(text, title):
-    notifier.notify(text, title, Claude().terminal)
+    notifier.notify(text, title, Claude().terminal, lambda _: False)
 
 
 @pytest.fixture

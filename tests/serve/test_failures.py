@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from hookkit.hosts.claude.events import EVENTS
+from hookkit.hosts.claude.wiring.layout import HOOK_EVENTS as EVENTS
 from hookkit.system import deadline
 
 GUARD = '[[rule]]\non = "PreToolUse"\nif.command = "git push"\ndeny = "no"\n'

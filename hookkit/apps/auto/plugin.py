@@ -30,7 +30,7 @@ class Plugin:
             if os.path.isabs(name) and seen.startswith(b"+"):
                 files.replace(f"{root}/{sources.kept_name(name)}", seen[1:])
         self.warnings = [f"warning: {loading.located(one, ruleset)}" for one in rules.warnings(ruleset)]
-        wire.rewired(site, ruleset.rules).save()
+        wire.rewired(site, ruleset.rules, with_mod=False).save()  # The job has a tmux pane of its own.
         bundle.install(site.bundle, bundle.running())
         if not os.access(site.bundle, os.X_OK):  # The temporary folder is mounted noexec.
             os.remove(site.bundle)

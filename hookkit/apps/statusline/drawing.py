@@ -7,7 +7,6 @@ import time
 
 from hookkit.apps.statusline import cells
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude.transcript import index
 from hookkit.system import env, files, json, programs, run
 
 _PAYLOAD_LIMIT = 1 << 20
@@ -28,17 +27,10 @@ def draw(kept_command: str | None) -> int:
     drawn = (
         _kept_rows(kept_command, payload) if kept_command else "",
         cells.session_row(payload, time.time(), width),
-        _loaded_row(json.text(payload.get("transcript_path")), width),
+        cells.loaded_row(json.text(payload.get("transcript_path")), width),
     )
     sys.stdout.write("".join(f"{row}\n" for row in drawn if row))
     return 0
-
-
-def _loaded_row(transcript: str, width: int) -> str:
-    try:
-        return cells.loaded_row(index.read(transcript)[0].loaded(), width)
-    except (OSError, ValueError):
-        return "loaded: unknown"
 
 
 def _kept_rows(command: str, payload: object) -> str:

@@ -64,13 +64,22 @@ def _reply(story: Story) -> Iterator[str]:
     for channel, texts in story["texts"].items():
         text = without_controls(clipped("\n".join(texts).strip(), _TEXT_WIDTH)).replace("\n", "\n  ")
         yield f"{paint(channel, 'bold', sys.stdout)}: {text}"
-    if story["exit_status"]:
+    if isinstance(story["reply"], dict) and "lines" in story["reply"]:
+        yield from map(_row, story["reply"]["lines"])
+    elif story["exit_status"]:
         yield f"Reply: exit status {story['exit_status']}, with the reason on stderr"
     elif story["reply"]:
         reply = json.dumps(story["reply"], ensure_ascii=False, separators=(",", ":"))
         yield paint(f"Reply: {without_controls(clipped(reply, _TEXT_WIDTH))}", "dim", sys.stdout)
     else:
         yield "Reply: none, so the host carries on as usual"
+
+
+def _row(pieces: list[dict[str, str]]) -> str:
+    text = "".join(f"[ {piece['text']} ]" if "button" in piece else piece["text"] for piece in pieces)
+    presses = [f"`Press --set button={piece['button']}`" for piece in pieces if "button" in piece]
+    hint = paint(f"  (explain {' or '.join(presses)})", "dim", sys.stdout) if presses else ""
+    return f"{paint('row', 'bold', sys.stdout)}: {text}{hint}"
 
 
 def _effect(effect: Effect) -> str:

@@ -13,6 +13,7 @@ from hookkit.system.portable import os
 
 _LITTER = re.compile(r"\.DS_Store|__pycache__|\.venv|\.(?:mypy|pytest|ruff)_cache|.*~|\..*\.sw[op]")
 _AUTHORS = (".claude", "CLAUDE.local.md", SCHEMA, f"hooks/{SCHEMA}")
+_HOSTS_TYPES = ".claude-plugin/types"
 _SNIFFED = 1 << 12
 
 
@@ -60,6 +61,7 @@ class Contents:
             "may hold secrets": self._has_secret_name(path[len(self.root) + 1 :]),
             "an earlier zip": path == self.output,
             "only for the author": path[len(self.root) + 1 :] in _AUTHORS or _LITTER.fullmatch(name),
+            "written by the host": _is_the_hosts(path[len(self.root) + 1 :], path),
             "ignored by git": path in (self._ignored or ()),
         }
         return next((reason for reason, holds in tests.items() if holds), "")
@@ -97,3 +99,13 @@ class Contents:
         if name.startswith(("/", "../")):
             return "outside the plugin"
         return next((reason for left, reason in self.left_out.items() if disk.inside(name, left)), "")
+
+
+def _is_the_hosts(name: str, path: str) -> bool:
+    """Beside a mod, the host leaves its types and a tsconfig.json that does no more than name them."""
+    if name == "tsconfig.json" and os.path.isfile(path):
+        return (
+            b"".join(files.read(path, _SNIFFED).split())
+            == b'{"extends":"./%s/tsconfig.json"}' % _HOSTS_TYPES.encode()
+        )
+    return name == _HOSTS_TYPES

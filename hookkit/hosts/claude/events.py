@@ -31,6 +31,7 @@ _SWITCH = (
     "estimated_cache_write_usd pricing=configured|catalog|default"
 )
 _ELICIT = "mcp_server_name elicitation_id mode=form|url"
+_ROW = "columns working"
 _HALT = "continue:flag stopReason:text"
 _ANSWER = "action:accept|decline|cancel content:any"
 _ERRORS = (
@@ -43,7 +44,7 @@ _ERRORS = (
 class EventRow:
     """
     `deny` is the form of a refusal: "permission", "behavior", "block", "decline" or "exit".
-    `actions` are those of `ask`, `allow`, `context`, `rewrite` and `retry` that the host carries out.
+    `actions` are those of `ask`, `allow`, `context`, `rewrite`, `retry` and `show` that the host carries out.
     `replies` are the `reply.FIELD`s, as `name:shape`. `traits` are the `Trait`s.
     """
 
@@ -73,7 +74,7 @@ class EventRow:
         return {"rewrite": "allow", **needs} if self.deny == "behavior" else needs
 
     def reply_shapes(self) -> dict[str, str]:
-        common = "" if self.has("plain") else COMMON_REPLIES
+        common = "" if self.has("plain") or self.has("mod") else COMMON_REPLIES
         entries = (field.partition(":") for field in f"{self.replies} {common}".split())
         return {name: shape for name, _, shape in entries}
 
@@ -196,5 +197,11 @@ EVENTS = {
     "WorktreeRemove": EventRow(
         "a worktree that a hook made must be removed by one", "worktree_path",
         "exit", traits="costly mute curt"),
+    "Row": EventRow(
+        "the row above the prompt is drawn", _ROW,
+        actions="show", traits="mod costly"),
+    "Press": EventRow(
+        "a button in the row is pressed", f"{_ROW} button",
+        traits="mod costly"),
 }
 # fmt: on

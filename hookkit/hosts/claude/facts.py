@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from hookkit.hosts.claude import usage_limit
+from hookkit.hosts.claude.mod import figures
 from hookkit.hosts.claude.transcript import index, rows
 from hookkit.hosts.claude.transcript.ledger import HOOK_MARK, Ledger
 from hookkit.system import env, json
@@ -16,13 +17,18 @@ _LONGEST_LAG = 0.5  # The host writes its transcript in batches, 0.1 s apart.
 class Facts:
     """Those of one call."""
 
-    def __init__(self, payload: JsonObject) -> None:
+    def __init__(self, payload: JsonObject, rules_file: str = "", project: str = "") -> None:
         self.payload = payload
+        self._rules_file = rules_file
+        self._project = project
         self.awaited: set[str] = set()  # The transcripts whose last reply has been waited for.
 
     def read(self, name: str) -> object:
         try:
-            return _READERS[name](self)
+            if name in _READERS:
+                return _READERS[name](self)
+            session_id = json.text(self.payload.get("session_id"))
+            return figures.read(name, session_id, self._project, self._rules_file)
         except (OSError, ValueError):
             return None
 
@@ -45,6 +51,8 @@ def _context_tokens(call: Facts) -> int | None:
 
 def _context_percent(call: Facts) -> int | None:
     window = rows.count(json.table(call.payload.get("context_window")).get("context_window_size"))
+    if "context_window" not in call.payload and not call.payload.get("agent_id"):
+        window = rows.count(call.read("context_window"))
     tokens = _context_tokens(call) if window > 0 else None
     return None if tokens is None else 100 * tokens // window
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hookkit.hosts.claude import events, keystrokes, lapse, last_call, process, reply, vocabulary
+from hookkit.hosts.claude import delivery, events, lapse, last_call, process, reply, vocabulary
 from hookkit.hosts.claude.request import ClaudeRequest
 from hookkit.model.context import Context
 from hookkit.model.host import BeforeSubmit, Reply
@@ -55,10 +55,13 @@ class Claude:
     def terminal(self) -> str | None:
         return process.terminal()[0]
 
-    def why_no_keys(self) -> str | None:
-        return keystrokes.unavailable()
+    def why_no_keys(self, steps: list[Keystroke], context: Context) -> str | None:
+        return delivery.unavailable(steps, context)
 
     def send_keys(
-        self, steps: list[Keystroke], request: Request, wanted: Callable[[], bool], before: BeforeSubmit
+        self, steps: list[Keystroke], context: Context, wanted: Callable[[], bool], before: BeforeSubmit
     ) -> bool:
-        return keystrokes.deliver(steps, request.payload, wanted, before)
+        return delivery.deliver(steps, context, wanted, before)
+
+    def toast(self, text: str, context: Context) -> bool:
+        return delivery.toast(text, context)

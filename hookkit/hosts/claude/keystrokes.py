@@ -6,16 +6,17 @@ gives Enter to the box, even if a dialog has opened meanwhile.
 
 from __future__ import annotations
 
+import contextlib
 import time
 from collections.abc import Callable
 
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude import own_prompts, process, terminal
+from hookkit.hosts.claude.keyboard import Keyboard
 from hookkit.model.host import BeforeSubmit
 from hookkit.model.jobs import Keystroke
-from hookkit.system import files, shared_locks, store
+from hookkit.system import tmux
 from hookkit.system.json import JsonObject
-from hookkit.system.portable import os
 from hookkit.system.terminal import without_controls
 
 # All in seconds.
@@ -28,7 +29,6 @@ _SETTLE_SPINNER = 30.0  # Only so that a line mistaken for the spinner cannot st
 _KEY_GAP = 0.1  # Keys that arrive together are read as a paste.
 _NO_EFFECT = 1.5  # For a key that may rightly change nothing.
 _PATIENCE = 15.0
-_LOCK_DAYS = 30
 
 
 class _Dropped(Exception):
@@ -59,7 +59,7 @@ def deliver(
         session = terminal.Session(
             str(payload.get("session_id") or ""), str(payload.get("transcript_path") or "")
         )
-        with _Keyboard(goes_last=all(kind == "exit" for kind, _ in steps)) as keyboard:
+        with Keyboard(goes_last=all(kind == "exit" for kind, _ in steps)) as keyboard:
             _Typist(session, keyboard, wanted, before).perform(steps)
     except _Dropped:
         return False
@@ -72,44 +72,22 @@ def deliver(
     return True
 
 
-class _Keyboard:
-    """Lets one process at a time type into a host, whichever plugin it works for.
-
-    One that `goes_last` gives way to all others, so that an exit cannot overtake a typed prompt.
-    """
-
-    def __init__(self, goes_last: bool) -> None:
-        folder = store.root() + "/keyboards"
-        self._keys, self._queue = (
-            files.create(f"{folder}/{process.pid()}.{name}", os.O_TRUNC) for name in ("keys", "queue")
-        )
-        store.prune(folder, _LOCK_DAYS)
-        self._goes_last = goes_last
-
-    def __enter__(self) -> _Keyboard:
-        if not self._goes_last:
-            shared_locks.take(self._queue, is_shared=True)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        os.close(self._keys)
-        os.close(self._queue)
-
-    def take(self) -> bool:
-        """Take or keep the keyboard if it is this process's turn. Never blocks."""
-        if self._goes_last:
-            if not shared_locks.take(self._queue, wait=False):
-                shared_locks.release(self._keys)
-                return False
-            shared_locks.release(self._queue)
-        return shared_locks.take(self._keys, wait=False)
+def answer_exit_dialogs(pane: tmux.Pane) -> None:
+    """One can be drawn before it listens for keys."""
+    deadline = time.monotonic() + _PATIENCE
+    with contextlib.suppress(HookkitError):  # The pane goes with the host.
+        while not process.is_gone() and time.monotonic() < deadline:
+            screen = terminal.look(pane)
+            if screen.asks_to_exit and pane.press(terminal.SUBMIT, screen.cursor):
+                time.sleep(_SETTLE)
+            time.sleep(_POLL)
 
 
 class _Typist:
     def __init__(
         self,
         session: terminal.Session,
-        keyboard: _Keyboard,
+        keyboard: Keyboard,
         wanted: Callable[[], bool],
         before: BeforeSubmit,
     ) -> None:
@@ -167,15 +145,10 @@ class _Typist:
         while not self._offer_exit():
             self._pane.press(terminal.ERASE_LINE)
         self._announce(terminal.EXIT, self._session.id)
-        try:
-            self._confirm_exit()
-        except HookkitError:
-            pass  # The pane goes with the host, and may be the first to.
-        deadline = time.monotonic() + _PATIENCE
-        while not process.is_gone():
-            if time.monotonic() > deadline:
-                raise HookkitError(f"the session did not end after {terminal.EXIT}")
-            time.sleep(_POLL)
+        with contextlib.suppress(HookkitError):  # The pane goes with the host, and may be the first to.
+            self._pane.press(terminal.SUBMIT)
+        answer_exit_dialogs(self._pane)
+        process.wait_for_exit()
 
     def _offer_exit(self) -> bool:
         """Put the exit command in the box. False if a turn began meanwhile, which it would cut short."""
@@ -183,16 +156,6 @@ class _Typist:
         mark = self._session.rest()
         self._paste(terminal.EXIT)
         return mark is not None and self._session.rest() == mark and (self._committed or self._wanted())
-
-    def _confirm_exit(self) -> None:
-        """Submit the command, then answer its dialogs. One can be drawn before it listens for keys."""
-        self._pane.press(terminal.SUBMIT)
-        deadline = time.monotonic() + _PATIENCE
-        while not process.is_gone() and time.monotonic() < deadline:
-            screen = terminal.look(self._pane)
-            if screen.asks_to_exit and self._pane.press(terminal.SUBMIT, screen.cursor):
-                time.sleep(_SETTLE)
-            time.sleep(_POLL)
 
     def _paste(self, text: str) -> terminal.Screen:
         before = terminal.look(self._pane).text

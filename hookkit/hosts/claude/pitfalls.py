@@ -32,7 +32,7 @@ _NEVER_SET = {
     r"CLAUDE_MODEL": "model",
 }
 # Beside tool calls, the events whose payload gives the size of the context window.
-_ALSO_WITH_WINDOW = ("PostToolBatch", "Stop", "StopFailure", "SubagentStop", "Interrupt")
+_ALSO_WITH_WINDOW = ("PostToolBatch", "Stop", "StopFailure", "SubagentStop", "Interrupt", "Row", "Press")
 
 
 def variable_warning(name: str, events: Sequence[str]) -> str | None:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+import time
+
+from hookkit.errors import HookkitError
 from hookkit.system import env, process
+
+_EXIT_SECONDS = 15
 
 
 def pid() -> int | None:
@@ -14,6 +19,14 @@ def pid() -> int | None:
 def is_gone() -> bool:
     host = pid()
     return bool(host and not process.is_running(host))
+
+
+def wait_for_exit() -> None:
+    deadline = time.monotonic() + _EXIT_SECONDS
+    while not is_gone():
+        if time.monotonic() > deadline:
+            raise HookkitError("the session did not end after /exit")
+        time.sleep(0.03)
 
 
 def has_no_ui() -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.hosts.claude.events import EVENTS, EventRow
+from hookkit.hosts.claude.mod import row
 from hookkit.model.host import Reply
 from hookkit.model.outcome import Channel, Outcome
 from hookkit.system import json, terminal
@@ -12,6 +13,9 @@ _OUTERMOST = ("continue", "stopReason", "terminalSequence")
 
 def answer(outcome: Outcome) -> Reply:
     event = EVENTS[outcome.request.event]
+    if event.has("mod"):
+        drawn = row.reply(outcome)
+        return 0, json.dumps(drawn) if drawn else "", ""
     if outcome.decision == "deny" and event.deny == "exit":
         return 2, "", _joined(outcome, "deny")
     if event.has("plain") and outcome.decision != "deny":

@@ -29,6 +29,7 @@ class ClaudeRequest:
         self.tool = json.text(payload.get("tool_name"))
         self.tool_input = json.table(payload.get("tool_input"))
         self._activity: activity.Activity | None = None
+        self._rules_file = rules_file
         self._facts: facts.Facts | None = None
 
         cwd = json.text(payload.get("cwd"))
@@ -70,7 +71,7 @@ class ClaudeRequest:
 
     def fact(self, name: str) -> object:
         if self._facts is None:
-            self._facts = facts.Facts(self.payload)
+            self._facts = facts.Facts(self.payload, self._rules_file, self.workspace.project)
         return self._facts.read(name)
 
     def ancestors(self) -> list[str] | None:

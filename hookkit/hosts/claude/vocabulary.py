@@ -18,6 +18,13 @@ FACTS = {
     "skills": "the names of the skills and commands whose text is in context",
     "cache_ttl": 'how long the prompt cache lives after a request: "5m" or "1h"',
     "continues": 'on StopFailure: when the host will carry on after a usage limit, such as "at 3pm"',
+    "mod": "whether the plugin's mod is loaded. The facts below this one need it.",
+    "context_used": "the percentage that the status line shows, in which 100 is where the host compacts",
+    "context_window": "the size of the model's window, in tokens",
+    "cache_seconds": "the time until the prompt cache expires; 0 once it has",
+    "cost": "the host's estimate of what the session has cost, in US dollars at list price",
+    "output_style": "the output style's name",
+    "next_output_style": "the style that follows it, for a button that goes through them all",
 }
 
 
@@ -42,6 +49,8 @@ class _Names:
     stop = "Stop"
     failure = "StopFailure"
     end = "SessionEnd"
+    row = "Row"
+    press = "Press"
 
     def pitfalls(self) -> Pitfalls:
         return pitfalls

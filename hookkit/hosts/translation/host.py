@@ -58,10 +58,13 @@ class Translator(Claude):
     def terminal(self) -> str | None:
         return None
 
-    def why_no_keys(self) -> str | None:
+    def toast(self, text: str, context: Context) -> bool:
+        return False
+
+    def why_no_keys(self, steps: list[Keystroke], context: Context) -> str | None:
         return "hookkit can type only into Claude Code"
 
     def send_keys(
-        self, steps: list[Keystroke], request: Request, wanted: Callable[[], bool], before: BeforeSubmit
+        self, steps: list[Keystroke], context: Context, wanted: Callable[[], bool], before: BeforeSubmit
     ) -> bool:
         return False

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from hookkit.authoring.loading import load
-from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.wiring.entries import hooks_table
+from hookkit.hosts.claude.wiring.layout import HOOK_EVENTS as EVENTS
 from tests.harness.payloads import unknown_to_the_table
 from tests.harness.plugin import DATA, recorded
 from tools import events_page

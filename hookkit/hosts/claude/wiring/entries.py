@@ -79,7 +79,7 @@ def needs(rules: Sequence[Definition]) -> dict[str, Need]:
     found = {
         event: Need(event, by_event.get(event, ()), event in upkeep)
         for event in EVENTS
-        if event in by_event or event in upkeep
+        if (event in by_event or event in upkeep) and not EVENTS[event].has("mod")
     }
     return {event: need for event, need in found.items() if need.tools != set()}
 

@@ -11,6 +11,9 @@ from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.scopes import SETTINGS_FILES
 
 MANIFEST = ".claude-plugin/plugin.json"
+MOD = "mod"  # It has a file like a newer event's, so that no other reader of hooks.json meets it.
+MOD_SCRIPT = "hookkit.mod.js"
+HOOK_EVENTS = {name: event for name, event in EVENTS.items() if not event.has("mod")}
 NEWER_EVENTS = [name for name, event in EVENTS.items() if event.has("newer")]
 
 
@@ -22,6 +25,10 @@ def main_file(folder: str) -> str:
 def carrier(folder: str) -> str:
     """The plugin that holds the newer events."""
     return f"skills/{folder.replace('.', '-')}-events" if folder in SETTINGS_FILES else "."
+
+
+def mod_script(folder: str) -> str:
+    return f"{carrier(folder)}/hooks/{MOD_SCRIPT}"
 
 
 def own_file(event: str) -> str:

@@ -22,7 +22,7 @@ _KINDS = {list: "a list", str: "text", bool: "true or false"}
 def faults(data: JsonObject) -> Iterator[tuple[bool, str]]:
     """Each fault in a file that `HookFiles` accepted, and whether it stops all its hooks from loading."""
     for event, groups in data.get("hooks", {}).items():
-        if event not in EVENTS:
+        if event not in EVENTS or EVENTS[event].has("mod"):
             yield False, f"unknown event `{event}`{suggest.hint(event, EVENTS)}"
             continue
         fatal = EVENTS[event].has("gate")

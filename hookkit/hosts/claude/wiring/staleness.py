@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookkit.compiler.rules import Ruleset
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.scopes import SETTINGS_FILES
-from hookkit.hosts.claude.wiring import entries, layout
+from hookkit.hosts.claude.wiring import entries, layout, mod_files
 from hookkit.system import json, paths
 
 
@@ -29,7 +29,13 @@ def unwired(ruleset: Ruleset) -> tuple[str, list[str]]:
         except (ValueError, KeyError, TypeError):
             continue
         wired = [event for event in EVENTS if any(entries.our_handlers(hooks, event, home))]
-        if wired and (gaps := entries.gaps(ruleset.rules, hooks, home, elsewhere)):
+        gaps = entries.gaps(ruleset.rules, hooks, home, elsewhere)
+        if (
+            mod_files.is_needed(ruleset.rules)
+            and _look(ruleset, f"{root}/{layout.mod_script(home)}", False) is None
+        ):
+            gaps.append(mod_files.MISSING)
+        if wired and gaps:
             return f"{paths.name(name)} no longer covers the rules: {'; '.join(gaps)}", wired
     return "", []
 

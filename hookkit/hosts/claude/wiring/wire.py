@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, neighbours
+from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, mod_files, neighbours
 from hookkit.hosts.site import Site
 from hookkit.hosts.translation import qwen_manifest
 from hookkit.system import disk, json
@@ -18,7 +18,7 @@ from hookkit.system.settings_file import SettingsFile
 
 
 class HookFiles(SettingsFile):
-    """A site's hooks.json or settings, with the newer events' files and the manifest that names them."""
+    """A site's hooks.json or settings, with the files of the newer events and the mod, and the manifest."""
 
     def __init__(self, site: Site) -> None:
         super().__init__(site.wiring)
@@ -28,6 +28,7 @@ class HookFiles(SettingsFile):
             event: SettingsFile(carrier(site) + layout.own_file(event).removeprefix("."))
             for event in layout.NEWER_EVENTS
         }
+        self.mod = mod_files.ModFiles(carrier(site))
         for file in (self, *self.newer.values()):
             _require_lists(file)
         if not site.scope:
@@ -36,12 +37,22 @@ class HookFiles(SettingsFile):
     def _beside(self) -> list[SettingsFile]:
         """The other files, each of which is there only if it holds something."""
         for_qwen = [] if self._site.scope else qwen_manifest.beside(self.manifest.data, self._site.root)
-        return [*self.newer.values(), self.manifest, *for_qwen]
+        return [*self.newer.values(), self.mod.listing, self.manifest, *for_qwen]
 
     def declared(self) -> list[object]:
         """The manifest's `hooks`: paths, or tables of hooks."""
         declared = self.manifest.data.get("hooks", [])
         return declared if isinstance(declared, list) else [declared]
+
+    def has_other_mod(self) -> bool:
+        """The host loads one module for each plugin, and neither of two."""
+        own = layout.own_file(layout.MOD)
+        names = [
+            name for name in ("hooks/hooks.json", *self.declared()) if isinstance(name, str) and name != own
+        ]
+        return any(
+            SettingsFile(os.path.join(carrier(self._site), name)).data.get("modules") for name in names
+        )
 
     def hooks(self) -> JsonObject:
         """All that the newest host would load."""
@@ -57,7 +68,7 @@ class HookFiles(SettingsFile):
             f"{event} ({entries.without_other_agents(matcher)})" if matcher else event
             for event in hooks
             for matcher, _ in entries.our_handlers(hooks, event, self._site.folder)
-        ]
+        ] + ["the mod"] * bool(self.mod.script)
 
     def require_loadable(self) -> None:
         fatal = [str(self.refusal(text)) for is_fatal, text in neighbours.faults(self.data) if is_fatal]
@@ -66,13 +77,15 @@ class HookFiles(SettingsFile):
 
     def contents(self) -> dict[str, bytes | None]:
         """What each file should hold. None if it should not be there."""
-        return {self.path: self.encoded()} | {f.path: f.encoded() if f.data else None for f in self._beside()}
+        beside = {file.path: file.encoded() if file.data else None for file in self._beside()}
+        return {self.path: self.encoded(), self.mod.script_path: self.mod.script, **beside}
 
     def changed(self) -> bool:
-        return super().changed() or any(file.changed() for file in self._beside())
+        return super().changed() or self.mod.changed() or any(file.changed() for file in self._beside())
 
     def save(self) -> bool:
         changed = self.changed()
+        self.mod.save_script()
         for file in self._beside():
             if file.data:
                 file.save()
@@ -129,13 +142,14 @@ def _require_no_other_wiring(site: Site, found: HookFiles) -> None:
             raise file.refusal("this runs hookkit too; remove those entries, since hooks/hooks.json has them")
 
 
-def rewired(site: Site, rules: Sequence[Definition] | None) -> HookFiles:
+def rewired(site: Site, rules: Sequence[Definition] | None, with_mod: bool = True) -> HookFiles:
     """The site's wiring as these rules need it, not yet saved. With None, ours is taken out."""
     found = HookFiles(site)
     wanted = {} if rules is None else hooks_table(site, rules)
     for event, file in found.newer.items():
         put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
     put(found, wanted, site.folder)
+    found.mod.put(with_mod and mod_files.is_of_use(rules or ()) and not found.has_other_mod())
     _declare(found, site)
     if not site.scope:
         found.data.setdefault("hooks", {})
@@ -172,8 +186,9 @@ def merged(groups: list[object], ours: list[object], event: str, folder: str) ->
 
 
 def _declare(found: HookFiles, site: Site) -> None:
-    """Make the manifest name the files of the newer events, after whatever else it names."""
+    """Make the manifest name the files of the newer events and the mod, after whatever else it names."""
     files = {layout.own_file(event): file for event, file in found.newer.items()}
+    files[layout.own_file(layout.MOD)] = found.mod.listing
     wanted = [name for name, file in files.items() if file.data]
     if not wanted and not any(name in found.declared() for name in files):
         return

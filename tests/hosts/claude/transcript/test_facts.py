@@ -8,10 +8,13 @@ import threading
 import pytest
 
 from hookkit.hosts.claude import facts
+from hookkit.hosts.claude.mod import needs
 from hookkit.hosts.claude.transcript import index, rows
 from hookkit.hosts.claude.vocabulary import VOCABULARY
 from tests.harness.plugin import DATA, recorded
 from tests.hosts.claude.transcript.recording import Recording
+
+WITHOUT_MOD = VOCABULARY.facts.keys() - {"mod", *needs.FACTS}
 
 
 def fact(name, log, event="Stop", **fields):
@@ -27,7 +30,7 @@ def test_a_recorded_session(log, respell):
     shutil.copy(DATA / "payloads" / "transcript.jsonl", log.path)
     if respell:
         log.path.write_text("".join(json.dumps(json.loads(line)) + "\n" for line in log.path.open()))
-    assert {name: fact(name, log) for name in VOCABULARY.facts} == {
+    assert {name: fact(name, log) for name in WITHOUT_MOD} == {
         "idle": True,
         "context_tokens": 1450,
         "context_percent": 0,
@@ -201,7 +204,7 @@ def test_a_missing_or_odd_file(log, tmp_path):
     log.path.unlink()
     assert [fact(name, log) for name in ("idle", "skills", "context_tokens")] == [True, [], None]
     log.path.mkdir()
-    assert {fact(name, log) for name in VOCABULARY.facts} == {None}
+    assert {fact(name, log) for name in WITHOUT_MOD} == {None}
     os.mkfifo(tmp_path / "pipe")
     for path in (str(tmp_path / "pipe"), "a\0b", None, 7):
         assert fact("context_tokens", log, transcript_path=path) is None
