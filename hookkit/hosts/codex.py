@@ -61,6 +61,7 @@ class Codex(Dialect):
     tools = TOOLS
     common_fields = "transcript_path prompt_id agent_id agent_type model permission_mode"
     renamed = {"turn_id": "prompt_id"}
+    reads_by_shell = True
     loads_plugins = True
     has_aliases_in_regex = True
     blocks_on_failure = True

@@ -37,8 +37,8 @@ EVENTS = {
     "UserPromptExpansion": Event("prompt command_name command_args", deny=BLOCK, context=CONTEXT),
     "SessionStart": Event("source model", context=CONTEXT),
     "SessionEnd": Event("reason", caveat="does not fire under `-p`"),
-    "Stop": Event(
-        f"{STOP_FIELDS} background_tasks session_crons", deny=BLOCK, context=BLOCK, halt=HALT, tell=TELL),
+    # Here it takes `continue: false` for a refusal to stop.
+    "Stop": Event(f"{STOP_FIELDS} background_tasks session_crons", deny=BLOCK, context=BLOCK, tell=TELL),
     "StopFailure": Event("error error_details"),
     "SubagentStart": Event(context=CONTEXT),
     "SubagentStop": Event(STOP_FIELDS, deny=BLOCK, context=BLOCK),

@@ -199,6 +199,33 @@ def test_a_stop_loop_is_bounded_and_is_no_new_prompt(agent, use):
 
 
 @within(*AGENTS)
+def test_a_denial_stands_beside_every_other_part_of_a_reply(agent, use):
+    use(
+        '[[rule]]\non = "PreToolUse"\nif.command = "touch a"\ndeny = "Refused"\nrewrite.command = "touch b"\n'
+        'context = "More"\ntell = "For the person"\nreply.terminalSequence = "\\u0007"'
+    )
+    output = agent.play(agent.shell("touch a"), DONE)
+    assert made(agent) == []
+    assert agent.api.heard("Refused")
+    assert "For the person" in output or agent.name in ("codex", "qwen")
+
+
+@within(Codex, Copilot, Qwen)
+def test_a_request_for_permission_is_refused_with_the_reason(agent, use):
+    use('[[rule]]\non = "PermissionRequest"\nif.content = "*x*"\ndeny = "Ask later"\ntell = "Refused"')
+    agent.play(agent.create("a", "x"), DONE, cautious=True)
+    assert made(agent) == []
+    assert agent.api.heard("Ask later")
+
+
+@within(*AGENTS)
+def test_a_halt_overrules_a_blocked_stop(agent, use):
+    use('[[rule]]\non = "Stop"\ndeny = "Go on."\n[[rule]]\non = "Stop"\nreply.continue = false')
+    agent.play(DONE)
+    assert len(agent.api.main) == 1
+
+
+@within(*AGENTS)
 def test_a_prompt_is_refused(agent, use):
     use('[[rule]]\non = "UserPromptSubmit"\nif.prompt = "go"\ndeny = "Not now."')
     agent.may_fail = True
@@ -258,6 +285,13 @@ def test_a_scope_acts_once_until_it_is_uninstalled(agent, bundle, scope):
     agent.play(agent.shell("touch a"), DONE)
     assert made(agent) == ["a", "log"]
     assert (agent.project / "log").read_text() == "x\n"
+
+
+@within(Copilot)
+def test_the_users_rules_act_once_in_the_home_folder(agent, bundle):
+    in_scope(agent, bundle, '[[rule]]\non = "PreToolUse"\nlog = { file = "log", line = "x" }', "user")
+    agent.play(agent.shell("true"), DONE, cwd=agent.root)
+    assert (agent.root / "log").read_text() == "x\n"
 
 
 @within(Codex)

@@ -34,7 +34,10 @@ class Caller:
             payload[key] = "session-1"
         variables = {"CLAUDE_PROJECT_DIR": None, **self.recording("environment")["env"], **(env or {})}
         variables.update(CLAUDE_PLUGIN_DATA=None)
-        return self.plugin.run(event, stdin=json.dumps(payload), env=variables)
+        return self.send(event, payload, variables)
+
+    def send(self, event, payload, env):
+        return self.plugin.run(event, stdin=json.dumps(payload), env=env)
 
     def tool(self, name, tool_input, event="PreToolUse", **fields):
         return self.fire(f"{event}-{SHELLS[self.name]}", tool_name=name, tool_input=tool_input, **fields)

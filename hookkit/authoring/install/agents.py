@@ -35,6 +35,6 @@ def _needs(dialect: Dialect, ruleset: Ruleset, site: Site) -> Iterator[Check]:
         yield Check("ok", name, f"{title} runs {shown}, unless it has asked for a new review")
     else:
         yield Check("warning", name, f"{title} may not run {shown} yet", review)
-    if partial := list(shortfalls.warnings(ruleset, dialect)):
+    if partial := shortfalls.by_rule(ruleset, dialect):
         text = f"{counted(len(partial), 'rule')} will not act in full in {title}"
         yield Check("warning", name, text, f"Run `hookkit check --host {name}`.")

@@ -50,6 +50,11 @@ class Findings:
             self.warnings += (loading.located(warning, self.ruleset) for warning in found)
         if self.site and (cause := agent_files.absence(dialect, self.site)):
             self._add(self.ruleset.file, cause, is_error=False)
+        elif (
+            self.site and not self.errors and agent_files.is_outdated(dialect, self.site, self.ruleset.rules)
+        ):
+            text = f"the wiring may lack what {dialect.title} needs; run {self.site.remedy('sync')}"
+            self._add(self.site.wiring, text, is_error=False)
 
     def _check_agents(self, site: Site) -> None:
         for agent in () if self.ruleset.errors else agent_files.wired(site):

@@ -8,9 +8,10 @@ from hookkit.compiler import templates
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.reach import tools_of
 from hookkit.compiler.rules import Definition, Ruleset
-from hookkit.compiler.walk import blocks_in, runs_in
+from hookkit.compiler.walk import blocks_in
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS
 from hookkit.hosts.claude.tools import MCP_PREFIX
+from hookkit.hosts.claude.wiring.entries import Need
 from hookkit.hosts.translation.dialect import Dialect, Tool
 from hookkit.hosts.translation.reply import REPLY_FIELDS
 from hookkit.inspect import wildcard
@@ -21,15 +22,26 @@ from hookkit.words import subjects
 from hookkit.words.actions import having
 
 _EVERYWHERE = ("session_id", "cwd", "hook_event_name")
+_RESULT_FIELDS = ((), ("stdout",), ("file",), ("file", "content"), ("text",))
+
+
+def by_rule(ruleset: Ruleset, dialect: Dialect) -> dict[Definition, str]:
+    found = {}
+    for rule in ruleset.rules:
+        texts = dict.fromkeys(text for event in rule.events for text in _of_rule(rule, event, dialect))
+        if texts and dialect.name in hosts_of(rule):
+            found[rule] = "; ".join(texts)
+    return found
 
 
 def warnings(ruleset: Ruleset, dialect: Dialect) -> Iterator[Problem]:
-    for rule in ruleset.rules:
-        if dialect.name not in hosts_of(rule):
-            continue
-        if found := dict.fromkeys(text for event in rule.events for text in _of_rule(rule, event, dialect)):
-            name = f"`{rule.id}`" if rule.id else "the rule"
-            yield rule.location.warning(f"{name} in {dialect.title}: {'; '.join(found)}")
+    """A preset's rules that fall short in the same way share a warning."""
+    groups: dict[tuple[str, Definition | None], list[Definition]] = {}
+    for rule, text in by_rule(ruleset, dialect).items():
+        groups.setdefault((text, None if rule.written.preset else rule), []).append(rule)
+    for (text, _), rules in groups.items():
+        names = ", ".join(f"`{rule.id}`" if rule.id else "the rule" for rule in rules)
+        yield rules[0].location.warning(f"{names} in {dialect.title}: {text}")
 
 
 def notes(outcome: Outcome, ruleset: Ruleset, dialect: Dialect) -> Iterator[str]:
@@ -84,28 +96,32 @@ def _of_rule(rule: Definition, event: str, dialect: Dialect) -> Iterator[str]:
     references: list[Reference] = [clause.condition for clause in rule.clauses]
     for actions in (inner["actions"] for inner in blocks_in(block)):
         yield from _actions(actions, event, dialect)
-        yield from (
-            f"`rewrite.{name}` is left out"
-            for name in actions.get("rewrite", ())
-            if _lacks_input(name, rule, event, dialect)
-        )
+        for name in actions.get("rewrite", ()):
+            if _lacks_input(name, rule, event, dialect):
+                yield f"`rewrite.{name}` is left out"
         for name, value in actions.items():
             references += templates.slots(actions["run"]["argv"] if name == "run" else value)
-    yield from (
-        f"`{one['name']}` has no value" for one in references if _is_unknown(one, rule, event, dialect)
-    )
+    for reference in references:
+        if _is_unknown(reference, rule, event, dialect):
+            yield f"`{reference['name']}` has no value"
+    yield from _caveats(rule, event, dialect)
+
+
+def _caveats(rule: Definition, event: str, dialect: Dialect) -> Iterator[str]:
+    caveat, tools = dialect.events[event].caveat, tools_of(rule, event)
+    sees_commands = tools is None or "Bash" in tools
+    if caveat and ("command" not in caveat or (sees_commands and not rule.required("writes"))):
+        yield f"{event} {caveat}"
+    if dialect.reads_by_shell and not sees_commands and "Read" in (tools or ()):
+        yield "files are read through Bash, so leave out `if.tool` and test `path`"
+    names_server = any(wildcard.longest_literal(tool).count("__") > 1 for tool in tools or ())
+    if names_server and any("{server}" not in form for form in dialect.mcp_names):
+        yield "an MCP tool's name has no server"
     if (
         dialect.loads_plugins
-        and sum(run["timeout"] for run in runs_in(block)) + 30 >= dialect.milliseconds_from
+        and Need(event, [(rule, rule.by_event[event])], False).timeout >= dialect.milliseconds_from
     ):
         yield "in a plugin, so long a `timeout` is read as milliseconds"
-    row, tools = dialect.events[event], tools_of(rule, event)
-    mcp = [text for text in map(wildcard.longest_literal, tools or ()) if text.count("__") > 1]
-    if mcp and dialect.mcp_names and "{server}" not in dialect.mcp_names[0]:
-        yield "an MCP tool's name has no server"
-    is_about_commands = (tools is None or "Bash" in tools) and not rule.required("writes")
-    if row.caveat and (is_about_commands or "command" not in row.caveat):
-        yield f"{event} {row.caveat}"
 
 
 def _actions(actions: Actions, event: str, dialect: Dialect) -> Iterator[str]:
@@ -141,11 +157,7 @@ def _is_unknown(reference: Reference, rule: Definition, event: str, dialect: Dia
         return False
     if keys[0] == "tool_input" and len(keys) > 1:
         return _lacks_input(keys[1], rule, event, dialect)
-    if (
-        keys[0] == "tool_response"
-        and keys[1:]
-        and keys[1:] not in (("stdout",), ("file",), ("file", "content"))
-    ):
+    if keys[0] == "tool_response" and keys[1:] not in _RESULT_FIELDS:
         return True
     return _lacks_field(keys[0], event, dialect)
 

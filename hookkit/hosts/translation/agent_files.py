@@ -133,6 +133,11 @@ def seems_reviewed(dialect: Dialect, site: Site) -> bool:
     return bool(re.search(rf'"{project}"(?!: *"DO_NOT_TRUST|: *{{[^}}]*"rejected")', records))
 
 
+def is_outdated(dialect: Dialect, site: Site, rules: Sequence[Definition]) -> bool:
+    """Wiring that suits Claude Code can lack the names, or the manifest, that another reader needs."""
+    return reads_claudes_wiring(dialect, site) and wire.rewired(site, rules).changed()
+
+
 def absence(dialect: Dialect, site: Site) -> str:
     """Why the agent does not run this site's rules, with the remedy. Empty if it does."""
     if reads_claudes_wiring(dialect, site) or wired(site, [dialect.name]):

@@ -107,6 +107,7 @@ class Dialect:
     renamed: Mapping[str, str] = {}  # Claude Code's name for a field of the payload.
     values: Mapping[str, Mapping[str, str]] = {}  # And for a field's values.
     output_between: tuple[str, Sequence[str]] = ("", ())  # What the agent writes around a command's output.
+    reads_by_shell = False  # Whether it reads text files only with commands.
     echoes_blocks = False  # Whether the reason for a blocked Stop comes back as a prompt.
     refuses_by_status = False
 

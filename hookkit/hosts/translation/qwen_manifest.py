@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from hookkit.system import json
+import os
+
+from hookkit.errors import HookkitError
+from hookkit.system import disk, git, json
 from hookkit.system.settings_file import SettingsFile
 
 NAME = "qwen-extension.json"
@@ -26,11 +29,23 @@ def _fitting(manifest: json.JsonObject, root: str) -> json.JsonObject:
     found = {key: manifest[key] for key in _COPIED if key in manifest}
     servers = manifest.get("mcpServers", ".mcp.json")
     if isinstance(servers, str):
-        listed = SettingsFile(f"{root}/{servers}").data
-        servers = listed.get("mcpServers", listed)
+        servers = _shipped_servers(os.path.normpath(f"{root}/{servers}"), root)
     if servers := {name: _server(json.table(server)) for name, server in json.table(servers).items()}:
         found["mcpServers"] = servers
     return {**found, **_MARK}
+
+
+def _shipped_servers(path: str, root: str) -> object:
+    """A file that stays with the author may hold secrets, so nothing is copied from it."""
+    try:
+        listed = SettingsFile(path).data
+        if not listed or os.path.islink(path) or not disk.inside(path, root):
+            return None
+        if any(disk.inside(path, ignored) for ignored in git.ignored(root) or ()):
+            return None
+    except (HookkitError, OSError):
+        return None
+    return listed.get("mcpServers", listed)
 
 
 def _server(server: json.JsonObject) -> json.JsonObject:

@@ -48,6 +48,9 @@ def _actions(outcome: Outcome, dialect: Dialect, forms: Mapping[str, str]) -> di
         actions["halt"] = json.text(fields.get("stopReason")) or "Stopped by a rule."
         if "halt" not in forms and outcome.request.event in (*_GATES, "UserPromptSubmit"):
             outcome.say("deny", json.text(actions["halt"]))
+        elif outcome.request.event in ("Stop", "SubagentStop"):
+            outcome.texts["deny"].clear()
+            outcome.texts["context"].clear()
     if outcome.decision == "ask" and "ask" not in forms:
         why = f"A rule wants the user to approve this first, and hookkit cannot ask them in {dialect.title}."
         for text in (*outcome.texts["ask"], f"{why} Tell them, so that they can do it themselves."):

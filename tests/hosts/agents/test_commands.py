@@ -169,6 +169,8 @@ def test_qwen_has_a_manifest_while_the_plugins_own_lists_hook_files(plugin):
             'on = "PreToolUse"\nif.tool = "Bash"\nrewrite.timeout = 5',
             "`rewrite.timeout` is left out",
         ),
+        ("codex", 'on = "PreToolUse"\nif.tool = "Read"\ndeny = "x"', "files are read through Bash"),
+        ("qwen", 'on = "Stop"\nrun = ["true"]\ntimeout = "20m"', "is read as milliseconds"),
         ("codex", 'on = "PostToolUseFailure"\ncontext = "x"', "there is no PostToolUseFailure"),
         (
             "copilot",
@@ -203,6 +205,27 @@ def test_the_guard_passes_check_and_test_in_the_agents_that_load_plugins(plugin,
     assert plugin.rules(GUARD).run("sync").status == 0
     assert plugin.run("check", "--host", name).status == 0
     assert plugin.run("test", "--host", name).status == 0
+
+
+def test_check_names_a_presets_rules_together(plugin):
+    assert plugin.rules(GUARD).run("sync").status == 0
+    (line,) = plugin.run("check", "--host", "codex").stderr.splitlines()
+    assert "`guard/self-rules`, `guard/self-settings`" in line
+
+
+def test_check_misses_qwens_manifest_only_when_asked_about_qwen(plugin):
+    assert plugin.rules(ASK).run("sync").status == 0
+    (plugin.root / "qwen-extension.json").unlink()
+    assert plugin.run("check", "--strict").status == 0
+    assert "may lack what Qwen needs" in plugin.run("check", "--host", "qwen").stderr
+
+
+@pytest.mark.parametrize("ignored", [True, False])
+def test_qwens_manifest_takes_nothing_from_a_file_that_is_private_or_broken(plugin, ignored):
+    plugin.write(".gitignore", ".mcp.json" if ignored else "")
+    plugin.write(".mcp.json", '{"mcpServers": {"docs": {"command": "private"}}' + "}" * ignored)
+    assert plugin.rules(ASK).run("sync").status == 0
+    assert "private" not in (plugin.root / "qwen-extension.json").read_text()
 
 
 def test_check_knows_the_names_of_the_agents(plugin):
