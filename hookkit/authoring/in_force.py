@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from hookkit.authoring import loading, location
@@ -13,6 +12,7 @@ from hookkit.hosts.site import Site
 from hookkit.inspect.workspace import projects
 from hookkit.model import folders
 from hookkit.system import disk
+from hookkit.system.portable import os
 from hookkit.system.terminal import one_line
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import sys
 
@@ -11,6 +10,7 @@ from hookkit.hosts import sites
 from hookkit.hosts.site import Site
 from hookkit.model import folders
 from hookkit.system import disk
+from hookkit.system.portable import os
 
 
 def scope_site(scope: str, project: str | None) -> Site:
@@ -47,13 +47,13 @@ def find_rules(path: str | None) -> str:
     if os.path.isfile(given):
         return os.path.join(os.path.realpath(os.path.dirname(given)), os.path.basename(given))
     if not os.path.isdir(given):
-        raise HookkitError(f"there is no file or folder {given}")
+        raise HookkitError(f"there is no file or folder {disk.whole(given)}")
     found = rules_in(given)
     if len(found) > 1:
         choices = " or ".join(f"`--rules {shlex.quote(disk.shown(os.path.dirname(one)))}`" for one in found)
         raise HookkitError(f"there are both project and local rules; choose with {choices}")
     if not found:
-        raise HookkitError(f"there is no rules.toml in {given}; {_other_rules()}")
+        raise HookkitError(f"there is no rules.toml in {disk.whole(given)}; {_other_rules()}")
     return found[0]
 
 
@@ -73,5 +73,5 @@ def rules_in(folder: str) -> list[str]:
 def _other_rules() -> str:
     user = sites.USUAL.of_scope("user", ".").rules
     if os.path.exists(user):
-        return f"for your user rules, add `--rules {shlex.quote(os.path.dirname(user))}`"
+        return f"for your user rules, add `--rules {shlex.quote(disk.whole(os.path.dirname(user)))}`"
     return "name a plugin, or start with `hookkit init DIR` or `hookkit init --scope local`"

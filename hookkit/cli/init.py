@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-
 from hookkit.authoring.install import setup
 from hookkit.cli.options import add_hosts, parser_for
 from hookkit.hosts import others
 from hookkit.hosts.site import SCOPES
 from hookkit.hosts.translation import agent_files
 from hookkit.system import disk
+from hookkit.system.portable import os
 
 _EPILOG = "Run it again to upgrade the bundle. It never overwrites your rules, your skill or other hooks."
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from hookkit.apps import step_formats
 from hookkit.cli.options import parser_for
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.transcript import finding, steps
+from hookkit.system import disk
+from hookkit.system.portable import os
 
 
 def main(argv: list[str]) -> int:
@@ -38,7 +39,8 @@ def _latest() -> str:
     if path := finding.latest(os.getcwd()):
         return path
     raise HookkitError(
-        f"{finding.root()} has no session that was started in {os.getcwd()}; give a session id or a file"
+        f"{disk.whole(finding.root())} has no session that was started in {disk.whole('.')}; "
+        "give a session id or a file"
     )
 
 

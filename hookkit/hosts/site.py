@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from hookkit.errors import HookkitError
 from hookkit.inspect.workspace import projects
 from hookkit.system import disk, env
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
 SCOPES = ("user", "project", "local")
@@ -140,7 +140,9 @@ class Site(ABC):
     def of_scope(cls, scope: str, project: str = ".") -> Site:
         user, root = cls.user_folder(), f"{os.path.realpath(project)}/{cls.settings_folder}"
         if scope == "project" and os.path.realpath(root) == os.path.realpath(user):
-            raise HookkitError(f"{root} holds your user settings; use `--scope user`, or go to a project")
+            raise HookkitError(
+                f"{disk.whole(root)} holds your user settings; use `--scope user`, or go to a project"
+            )
         return cls(user if scope == "user" else root, scope)
 
     @classmethod

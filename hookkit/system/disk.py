@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from hookkit.errors import HookkitError
-from hookkit.system import env, files
+from hookkit.system import env, files, paths
+from hookkit.system.portable import os
 
 
 def content(path: str) -> bytes | None:
@@ -60,15 +59,25 @@ def remove_line(path: str, line: str) -> bool:
     return kept != lines and save(path, b"".join(kept))
 
 
+def is_executable(path: str) -> bool:
+    """Whether it should be on Linux and macOS. Windows keeps no such mark, so there a `#!` line says it."""
+    return files.read(path, 2) == b"#!" if paths.WINDOWS else bool(os.stat(path).st_mode & 0o100)
+
+
 def inside(path: str, folder: str) -> bool:
     return (path + "/").startswith(folder.rstrip("/") + "/")
+
+
+def whole(path: str) -> str:
+    """The absolute path, for people."""
+    return paths.native(os.path.abspath(path))
 
 
 def shown(path: str) -> str:
     """A path that works from the current folder, and is short where it can be."""
     here = os.getcwd()
     path = os.path.normpath(path)
-    return os.path.relpath(path, here) if inside(path, here) else path
+    return os.path.relpath(path, here) if inside(path, here) else paths.native(path)
 
 
 def quoted(path: str) -> str:
@@ -76,4 +85,6 @@ def quoted(path: str) -> str:
     home = env.home()
     start = "$HOME" if home != "/" and inside(path, home) else ""
     rest = path[len(home) :] if start else path
+    if paths.WINDOWS and not start:
+        rest = paths.native(path).replace("\\", "/")  # As both bash and PowerShell take it.
     return '"' + start + "".join("\\" + letter if letter in '\\"$`' else letter for letter in rest) + '"'

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
 import tempfile
 
 from hookkit.errors import HookkitError
+from hookkit.system import captured, paths
+from hookkit.system.portable import os
 
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # Set inside a git hook.
 _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
@@ -15,12 +15,8 @@ _LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard"
 def ask(folder: str, *arguments: str) -> str | None:
     """git's output; None if it fails or is not installed."""
     environment = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
-    command = ["git", "-C", folder, *arguments]
-    try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, env=environment)
-    except OSError:
-        return None
-    return None if done.returncode else os.fsdecode(done.stdout).removesuffix("\n")
+    said = captured.output(["git", "-C", *map(paths.native, (folder, *arguments))], None, environment)
+    return None if said is None else os.fsdecode(said).removesuffix("\n")
 
 
 def worktrees(folder: str) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from hookkit.model.state import State
 from hookkit.serve.dispatch import PAYLOAD_LIMIT
 from hookkit.system import files, json
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 
 KINDS = {
     "command": "a shell line",

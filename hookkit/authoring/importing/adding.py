@@ -11,7 +11,7 @@ from hookkit.authoring.importing import toml_text
 from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.vocabulary import VOCABULARY
-from hookkit.system import disk
+from hookkit.system import disk, files, paths
 from hookkit.system.json import JsonObject
 
 
@@ -25,9 +25,9 @@ class NewRule:
 
 
 def _require_loading(text: str) -> None:
-    with tempfile.NamedTemporaryFile(suffix=".toml", buffering=0) as file:
-        file.write(text.encode())
-        if errors := Ruleset(file.name, VOCABULARY).errors:
+    with tempfile.TemporaryDirectory() as folder:
+        files.replace(path := paths.join(folder, "imported.toml"), text.encode())
+        if errors := Ruleset(path, VOCABULARY).errors:
             raise HookkitError(errors[0].text)
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import glob
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -15,7 +13,8 @@ from hookkit.authoring.importing.hookify_file import HookifyFile
 from hookkit.authoring.install import setup
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts import sites
-from hookkit.system import disk
+from hookkit.system import disk, files
+from hookkit.system.portable import glob, os
 from hookkit.system.terminal import one_line
 
 PATTERN = "hookify.*.local.md"
@@ -25,7 +24,7 @@ class Imported(NewRule):
     """One hookify file as the text of a rule. A disabled one is commented out."""
 
     def __init__(self, path: str, taken: set[str]) -> None:
-        with open(path, encoding="utf-8-sig") as file:
+        with open(path, encoding="utf-8-sig", opener=files.open_to_read) as file:
             source = HookifyFile(file.read())
         front, translation = source.front, hookify.Translation(source)
         stem = os.path.basename(path).removeprefix("hookify.").removesuffix(".local.md")
@@ -61,7 +60,7 @@ def _files_in(source: str) -> list[str]:
     folder = glob.escape(os.path.abspath(source))
     found = glob.glob(f"{folder}/.claude/{PATTERN}") or glob.glob(f"{folder}/{PATTERN}")
     if not found:
-        raise HookkitError(f"there is no .claude/{PATTERN} in {os.path.abspath(source)}")
+        raise HookkitError(f"there is no .claude/{PATTERN} in {disk.whole(source)}")
     return sorted(found)
 
 

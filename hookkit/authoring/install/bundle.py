@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import re
 import sys
 
 from hookkit.errors import HookkitError
 from hookkit.system import disk, files
+from hookkit.system.portable import os
 from hookkit.system.versions import numbers
 
 _SIGNATURE = b"\n# hookkit "
@@ -58,7 +58,7 @@ def running() -> bytes:
     path = os.path.realpath(sys.argv[0])
     data = disk.content(path) or b""
     if cause := damage(data):
-        raise HookkitError(f"{path} {cause}; install hookkit again")
+        raise HookkitError(f"{disk.whole(path)} {cause}; install hookkit again")
     return data
 
 

@@ -15,7 +15,7 @@ from hookkit.compiler.walk import action_names
 from hookkit.errors import describe
 from hookkit.hosts import sites
 from hookkit.hosts.site import Check, Site
-from hookkit.system import disk, env, files, git, programs, store
+from hookkit.system import disk, env, files, git, paths, programs, store
 from hookkit.system.versions import numbers, version_of
 from hookkit.words.actions import having
 
@@ -50,7 +50,9 @@ def _tmux(findings: list[Findings]) -> Check:
     rules = [rule for found in findings if not found.ruleset.errors for rule in found.ruleset.rules]
     used = {name for rule in rules for each in rule.by_event.values() for name in action_names(each["block"])}
     if needed := [f"`{name}`" for name in having("types") if name in used]:
-        remedy = f"Install tmux {_OLDEST_TMUX} or later."
+        remedy = (
+            "Windows has no tmux: use WSL." if paths.WINDOWS else f"Install tmux {_OLDEST_TMUX} or later."
+        )
         return Check("error", "tmux", f"{lack}, and the rules use {', '.join(needed)}", remedy)
     return Check("ok", "tmux", f"{lack}; only `type`, `keys`, `exit` and `hookkit auto` need it")
 
@@ -70,9 +72,9 @@ def _folders() -> Iterator[Check]:
 def _writable(folder: str) -> str:
     files.make_folders(folder)
     files.require_own(folder)
-    with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+    with tempfile.TemporaryFile(dir=paths.native(folder), buffering=0) as probe:
         probe.write(b"?")
-    return folder
+    return paths.native(folder)
 
 
 def _rules(found: Findings) -> Iterator[Check]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from hookkit.authoring import loading
@@ -17,6 +16,7 @@ from hookkit.hosts.site import Site
 from hookkit.hosts.translation import agent_files
 from hookkit.hosts.translation.dialect import Dialect
 from hookkit.system import disk
+from hookkit.system.portable import os
 from hookkit.system.settings_file import Refusal
 from hookkit.system.terminal import one_line, paint
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -15,9 +14,11 @@ from hookkit.hosts import others, sites
 from hookkit.hosts.claude.wiring import manifest
 from hookkit.hosts.site import SCHEMA, Site
 from hookkit.hosts.translation import agent_files
-from hookkit.system import disk, env, git, resources
+from hookkit.system import disk, env, git, paths, resources
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
+_EDITOR, _PYTHON = ("notepad", "python ") if paths.WINDOWS else ("$EDITOR", "")
 _IN_A_NEW_FOLDER = {".git", ".gitignore", ".DS_Store", "LICENSE", "README.md"}
 
 
@@ -30,7 +31,7 @@ def site_for(folder: str | None, scope: str | None) -> Site:
         return own
     root = os.path.realpath(folder or ".")
     if root in (os.path.realpath(env.home()), os.path.realpath(sites.USUAL.user_folder())):
-        raise HookkitError(f"{root} cannot be a plugin; name a new folder, or use `--scope user`")
+        raise HookkitError(f"{disk.whole(root)} cannot be a plugin; name a new folder, or use `--scope user`")
     return sites.USUAL(root)
 
 
@@ -129,9 +130,9 @@ def hide_from_git(site: Site, path: str) -> None:
 
 
 def next_steps(site: Site) -> str:
-    executable = shlex.quote(disk.shown(site.bundle))
+    executable = _PYTHON + shlex.quote(disk.shown(site.bundle))
     steps = [
-        (f"$EDITOR {shlex.quote(disk.shown(site.rules))}", "write your rules"),
+        (f"{_EDITOR} {shlex.quote(disk.shown(site.rules))}", "write your rules"),
         (f"{executable} test", "run their examples"),
         (f"{executable} sync", "wire what they need"),
     ]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
 
 from hookkit.errors import HookkitError
-from hookkit.system import files
+from hookkit.system import disk, files
+from hookkit.system.portable import os
 
 BUNDLE = "hooks/hookkit"
 _SIZE_LIMIT = 256 << 20
@@ -24,7 +24,7 @@ def build(paths: Mapping[str, str], fresh: Mapping[str, bytes]) -> bytes:
         for name in sorted({*paths, *fresh}):
             data = fresh[name] if name in fresh else files.read(paths[name], _SIZE_LIMIT + 1)
             _require_room(max(len(data), output.tell()), paths)
-            executable = name == BUNDLE or (name not in fresh and bool(os.stat(paths[name]).st_mode & 0o100))
+            executable = name == BUNDLE or (name not in fresh and disk.is_executable(paths[name]))
             within_ratio = len(data) < _RATIO_LIMIT * (len(zlib.compress(data)) - _ZLIB_FRAME)
             method = zipfile.ZIP_DEFLATED if within_ratio else zipfile.ZIP_STORED
             archive.writestr(_entry(name, executable), data, method)
@@ -36,6 +36,7 @@ def _entry(name: str, executable: bool) -> zipfile.ZipInfo:
     if name.encode("utf-8", "replace").decode() != name:
         raise HookkitError(f"the name {name!a} is not UTF-8; rename the file")
     entry = zipfile.ZipInfo(name)
+    entry.create_system = 3  # Unix, wherever it is made, or the modes would not count.
     entry.external_attr = (0o100755 if executable else 0o100644) << 16
     return entry
 
@@ -48,7 +49,7 @@ def _require_room(size: int, paths: Mapping[str, str]) -> None:
 
 def holds_plugin(path: str) -> bool:
     try:
-        with zipfile.ZipFile(path) as archive:
+        with open(path, "rb", opener=files.open_to_read) as file, zipfile.ZipFile(file) as archive:
             return any(f"/{name}".endswith(f"/{BUNDLE}") for name in archive.namelist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
         return False

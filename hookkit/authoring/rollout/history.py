@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import glob
-import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -11,6 +9,7 @@ from hookkit.errors import HookkitError
 from hookkit.hosts import sites
 from hookkit.hosts.claude.transcript import calls, finding
 from hookkit.system import disk, git
+from hookkit.system.portable import glob, os
 
 
 class PastSession(NamedTuple):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 
 from hookkit.authoring import wording
 from hookkit.authoring.install import setup
@@ -15,6 +14,7 @@ from hookkit.hosts import sites
 from hookkit.hosts.site import SCOPES, Site
 from hookkit.system import disk, files, json
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 from hookkit.system.terminal import one_line
 

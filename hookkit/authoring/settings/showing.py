@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterator
 from typing import TypedDict
@@ -15,6 +14,7 @@ from hookkit.hosts.claude import settings
 from hookkit.hosts.claude.wiring import command_line, entries
 from hookkit.hosts.site import SCOPES
 from hookkit.system import json
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 from hookkit.system.terminal import one_line, paint
 

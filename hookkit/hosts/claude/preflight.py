@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 
 from hookkit.errors import HookkitError
@@ -11,6 +10,7 @@ from hookkit.hosts.claude.transcript import rows
 from hookkit.hosts.claude.wiring.site import ClaudeSite
 from hookkit.system import disk, versions
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 from hookkit.words.values import as_truth
 
 OLDEST_HOST = "2.1.235"  # On 2.1.128 the rules act, but the session cannot be followed or ended.

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import glob
-import os
 from collections.abc import Iterator, Sequence
 
 from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.wiring.layout import MANIFEST
 from hookkit.system import env, files, json
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import glob, os
 
 _MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode")
 

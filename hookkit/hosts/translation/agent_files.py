@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import shlex
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ from hookkit.hosts.translation import qwen_manifest, wiring
 from hookkit.hosts.translation.dialect import Dialect
 from hookkit.model import folders
 from hookkit.system import disk, env, git
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
 _REPOSITORY = '_hk=$PWD; until [ -e "$_hk/.git" -o "$_hk" = "${_hk%/*}" ]; do _hk=${_hk%/*}; done; '

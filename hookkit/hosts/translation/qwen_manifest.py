@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from hookkit.errors import HookkitError
 from hookkit.system import disk, git, json
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
 NAME = "qwen-extension.json"

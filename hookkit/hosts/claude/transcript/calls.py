@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import glob
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from hookkit.hosts.claude.transcript import rows, steps
 from hookkit.system import json
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import glob
 
 _AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", *_AFTER_TOOL, "Stop", "SubagentStop")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import glob
-import os
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -15,6 +13,7 @@ from hookkit.hosts.claude.transcript import long_rows, rows
 from hookkit.inspect.workspace import projects
 from hookkit.system import files, json
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import glob, os
 
 _LONGEST_NAME = 200  # The host cuts a longer folder name here, and adds a hash.
 _COMMAND_ENDS = ("<local-command-std", "Unknown command: ")

@@ -1,6 +1,7 @@
 """The shell line by which the host starts hookkit, and how to know it among other people's hooks.
 
-A line holds no `|` or `&&`, so that PowerShell can be told to skip it, and uses only the shell's builtins.
+One line serves `sh` and PowerShell. `sh` stops at the `#`. PowerShell discards all from `--%` to the next
+`|`, so the half for `sh` holds no `|` or `&&`. It uses only the shell's builtins.
 """
 
 from __future__ import annotations
@@ -16,7 +17,15 @@ _REPOSITORY = (
     "_hk=${CLAUDE_PROJECT_DIR%%/.claude/worktrees/*}; "
     'until [ -e "$_hk/.git" -o "$_hk" = "${_hk%/*}" ]; do _hk=${_hk%/*}; done; '
 )
-_CANDIDATES = re.compile(rf"(?s)^(?:{re.escape(_REPOSITORY)})?for _hk in .*?; do if ")
+_CANDIDATES = re.compile(rf"(?s)({re.escape(_REPOSITORY)})?for _hk in .*?_DIR\" (.*?); do if ")
+_POWERSHELL_REPOSITORY = (
+    r"$_hk=$env:CLAUDE_PROJECT_DIR -replace '.\.claude.worktrees[\\/].*'; "
+    'while ($_hk -and !(Test-Path -LiteralPath "$_hk/.git")) {$_hk=Split-Path $_hk}; '
+)
+_POWERSHELL_CANDIDATES = re.compile(rf"(?s)({re.escape(_POWERSHELL_REPOSITORY)})?foreach .*?\) {{if ")
+_QUOTED_PATH = re.compile(r'(?s)_hk=("(?:[^"\\]|\\.)*")')
+_LAUNCHER_LINES = 200  # The launcher for PowerShell is among the bundle's first lines, behind `#ps `.
+_MISSING = "hookkit is missing or damaged. Restore %s, or remove its hooks and restart."
 
 
 def command_line(locator: str, event: str, blocks: bool) -> str:
@@ -26,12 +35,39 @@ def command_line(locator: str, event: str, blocks: bool) -> str:
     hence the look at the first line. After that the launcher sees to the status.
     """
     status = 2 if blocks else 1
-    return (
+    for_sh = (
         f'{locator}; read -r _hk1 2>/dev/null <"$_hk"; '
         f"case $_hk1 in '#!/bin/sh') HOOKKIT_UNSTARTED={status} exec /bin/sh \"$_hk\" {event};; esac; "
-        "printf 'hookkit is missing or damaged. Restore %s, or remove its hooks and restart.\\n' "
-        f'"$_hk" >&2; exit {status}'
+        f"printf '{_MISSING}\\n' \"$_hk\" >&2; exit {status}"
     )
+    if not (in_powershell := _for_powershell(locator)):
+        return for_sh
+    return (
+        f"echo --% >/dev/null; {for_sh} #| Out-Null; {in_powershell}; "
+        f"$_hke=-split '{event}'; $_hks={status}; "
+        f"try {{Invoke-Expression ((Get-Content -LiteralPath $_hk -TotalCount {_LAUNCHER_LINES} -EA Stop) "
+        """-cmatch '^#ps ' -replace '^#ps ' -join "`n")} catch {}; """
+        f'try {{[Console]::Error.WriteLine("{_MISSING % "$_hk"}")}} finally {{exit $_hks}}'
+    )
+
+
+def _for_powershell(locator: str) -> str:
+    """The same locator. Empty unless it is a path in quotes, or that of a local scope."""
+    if plain := _QUOTED_PATH.fullmatch(locator):
+        return f"$_hk={_requoted(plain[1])}"
+    if not (local := _CANDIDATES.match(locator)):
+        return ""
+    search, found = (_POWERSHELL_REPOSITORY, "$_hk,") if local[1] else ("", "")
+    return (
+        f"{search}foreach ($_hk in {found}$env:CLAUDE_PROJECT_DIR,{_requoted(local[2])}) "
+        f'{{if (Test-Path -LiteralPath "$_hk/{_LOCAL}") {{break}}}}; $_hk+="/{_LOCAL}/hookkit"'
+    )
+
+
+def _requoted(quoted: str) -> str:
+    """`$HOME` is a variable of PowerShell's own. A line break would end the comment that `sh` sees."""
+    quoted = re.sub(r'^"\$\{?(CLAUDE_\w+)\}?', r'"$env:\1', quoted)
+    return re.sub(r"\\(.)|([“”„])", r"`\1\2", quoted).replace("\n", "`n")
 
 
 def in_local_scope(quoted_project: str, is_repository: bool) -> str:
@@ -47,7 +83,7 @@ def in_local_scope(quoted_project: str, is_repository: bool) -> str:
 
 
 def same_but_for_a_move(one: str, other: str) -> bool:
-    return _CANDIDATES.sub("", one) == _CANDIDATES.sub("", other)
+    return len({_POWERSHELL_CANDIDATES.sub("", _CANDIDATES.sub("", line)) for line in (one, other)}) == 1
 
 
 def text_of(handler: object) -> str:

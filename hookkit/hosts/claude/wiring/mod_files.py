@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 
 from hookkit.compiler.rules import Definition
@@ -11,6 +10,7 @@ from hookkit.hosts.claude.mod import needs
 from hookkit.hosts.claude.wiring import layout
 from hookkit.model.folders import observe
 from hookkit.system import disk, resources
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
 MISSING = "the mod is not wired"

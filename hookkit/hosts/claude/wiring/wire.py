@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Sequence
 
 from hookkit.compiler.rules import Definition
@@ -14,6 +13,7 @@ from hookkit.hosts.site import Site
 from hookkit.hosts.translation import qwen_manifest
 from hookkit.system import disk, json
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
 
