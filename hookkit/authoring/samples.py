@@ -39,7 +39,7 @@ def fields_for(text: str, rule: Definition) -> JsonObject:
     has_mention = re.search(r"(?:^|\s)@\S", text) and not looks_like_a_command(text)
     if "path" in tested and rule.vocabulary.prompt in rule.events and has_mention:
         return {"prompt": text}
-    if not {"command", "piped_to", "tool_input.command"}.isdisjoint(tested):
+    if not {"command", "piped_to", "machine", "assigns", "sql", "tool_input.command"}.isdisjoint(tested):
         return {"command": text}
     if "path" in tested or "writes" in tested:
         any_shell = tools is not None and not tools.isdisjoint(shells)

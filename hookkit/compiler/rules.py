@@ -107,6 +107,11 @@ class Definition:
                 '`allow` needs a command pattern, such as "git status", or `is` with one command, '
                 "and no other test"
             )
+        for clause in self.clauses:
+            if allows and clause.subject == "sql":
+                clause.location.error(
+                    "`allow` cannot go by `sql`: any statement may call a function that writes"
+                )
 
     def _compile_button(self, sources: Sources, names: Names) -> None:
         """A press is an event of its own, on which the rule has one more condition and other actions."""
@@ -138,12 +143,23 @@ class Definition:
             "scoped": [clause.condition for clause in self.clauses if clause.scoped],
             "programs": self.programs(),
             "per_path": any(clause.per_path for clause in self.clauses),
+            "per_statement": any(clause.word.each == "statement" for clause in self.clauses),
+            "sees_elsewhere": self._sees_elsewhere(block),
             "stateful": any(clause.subject == "state" for clause in self.clauses),
             "waits": any(inner["waits"] for inner in blocks_in(block)),
             "guards": block["guards"],
             "allows": "allow" in action_names(block),
             "block": block,
         }
+
+    def _sees_elsewhere(self, block: Block) -> bool:
+        """A rule about this machine's files or branch, or one that acts here, would mistake them."""
+        subjects = {clause.subject for clause in self.clauses}
+        if "allow" in action_names(block):
+            return False
+        return "machine" in subjects or (
+            block["guards"] and subjects.isdisjoint(("path", "writes", "branch"))
+        )
 
     def required(self, subject: str) -> Clause | None:
         return next(

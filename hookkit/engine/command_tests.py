@@ -46,6 +46,8 @@ def _pattern_passes(test: Test, command: Command, itself: bool, condition: Condi
             return is_suspicious and guesses.appear(wanted, candidate)
         return pattern.matches(wanted, candidate)
 
+    if itself and not command.place.is_local:  # The project is not there.
+        return not _uses_project(test) and fits(command)
     if not itself:
         return command.feeds((wanted, is_suspicious), fits)
     if fits(command):

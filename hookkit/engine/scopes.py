@@ -1,15 +1,26 @@
-"""Splits a call into its commands and paths, each of which a rule judges on its own."""
+"""Splits a call into its commands, paths and statements, each of which a rule judges on its own."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hookkit.engine import command_tests, path_tests
 from hookkit.inspect.activity import Access, Owner
 from hookkit.model.view import View
 
 
-def split(view: View) -> Iterator[View]:
+def split(view: View) -> Iterable[View]:
+    scopes = _by_command_and_path(view)
+    return _by_statement(scopes) if view.rule["per_statement"] else scopes
+
+
+def _by_statement(scopes: Iterable[View]) -> Iterator[View]:
+    for scope in scopes:
+        statements = scope.request.activity().statements(scope.command) if scope.command else []
+        yield from [scope.at_statement(statement) for statement in statements] or [scope]
+
+
+def _by_command_and_path(view: View) -> Iterator[View]:
     activity, rule = view.request.activity(), view.rule
     owners = activity.owners()
     if rule["programs"]:
@@ -17,6 +28,8 @@ def split(view: View) -> Iterator[View]:
             command for name in (*rule["programs"], None) for command in activity.by_program().get(name, ())
         ]
     for owner in owners:
+        if owner and not owner.place.is_local and not rule["sees_elsewhere"]:
+            continue
         # The paths of an unreadable line are guesses, which only a guard acts on.
         has_paths = rule["per_path"] and (owner is None or owner.readable or rule["guards"])
         files = judged_files(view, owner) if has_paths else []

@@ -7,7 +7,7 @@ from typing import Optional, Protocol
 
 from hookkit.errors import HookkitError
 from hookkit.inspect.bash import line
-from hookkit.inspect.behaviour import operands, unnamed
+from hookkit.inspect.behaviour import git, operands, sql, unnamed
 from hookkit.inspect.commands.command import Command
 from hookkit.inspect.memo import Memo
 from hookkit.inspect.workspace import links
@@ -58,7 +58,11 @@ class Activity:
         folders = workspace.cwd, workspace.home, workspace.project
         if shell == "powershell":
             return line.unreadable(text, *folders).commands
-        return line.scan(text, *folders, self._call.shell_variables()).commands
+        commands = line.scan(text, *folders, self._call.shell_variables()).commands
+        if "worktree" in text:
+            for origin, folder in git.added_worktrees(commands):
+                workspace.expect_checkout(origin, folder)
+        return commands
 
     def owners(self) -> Sequence[Owner]:
         return self.commands() or [None]
@@ -86,6 +90,9 @@ class Activity:
         if written or owner.huge_globs:
             return self._once(("unnamed", id(owner)), unnamed.reached, owner, written)
         return ()
+
+    def statements(self, command: Command) -> list[str]:
+        return self._once(("statements", id(command)), sql.statements, command)
 
     def spellings(self, path: str) -> tuple[str, ...]:
         return self._once(("spellings", path), links.spellings, path)

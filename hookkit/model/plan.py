@@ -174,6 +174,8 @@ class Rule(Named):
     scoped: list[Condition]  # Those that are judged for each command and path.
     programs: tuple[str, ...]  # The only ones that it can match, if that is known.
     per_path: bool
+    per_statement: bool
+    sees_elsewhere: bool  # Whether it judges commands that run on another machine.
     stateful: bool
     waits: bool
     guards: bool

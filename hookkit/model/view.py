@@ -19,6 +19,7 @@ class View:
     command: Command | None = None
     path: str | None = None
     written = False
+    statement: str | None = None
     regex_matches: tuple[Match[str], ...] = ()
     count: int | None = None
     per = ""
@@ -40,6 +41,11 @@ class View:
     def at(self, command: Command | None, path: str | None = None, written: bool = False) -> View:
         view = self._copy()
         view.command, view.path, view.written = command, path, written
+        return view
+
+    def at_statement(self, statement: str) -> View:
+        view = self._copy()
+        view.statement = statement
         return view
 
     def counted(self, count: int, per: str) -> View:

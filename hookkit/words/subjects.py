@@ -26,7 +26,7 @@ class Subject:
     """
     `read` gives its value, or None if it has none.
     `needs` is what an event must have for it: any tool call, or one with that part.
-    `each` says that it is judged for each command of a line, or each path.
+    `each` says that it is judged for each command of a line, each path, or each SQL statement.
     `cost` orders conditions, so that a dear one is read only if it matters.
     `indexed` says that reading it is cheap and harmless, so the index may do so before any rule is tried.
     `given` says that an example, or `explain --set`, may state its value.
@@ -38,7 +38,7 @@ class Subject:
         read: Callable[[View, Keys], object],
         shape: SubjectShape = "value",
         needs: Part | Literal["", "tool"] = "",
-        each: Literal["", "command", "path"] = "",
+        each: Literal["", "command", "path", "statement"] = "",
         cost: int = 1,
         indexed: bool = False,
         given: bool = False,
@@ -59,6 +59,18 @@ def _piped_to(view: View, _: Keys) -> object:
     return [later.text for later in view.command.downstream()] or None
 
 
+def _assigns(view: View, _: Keys) -> object:
+    assigned = view.command.assigned() if view.command else {}
+    texts = (f"{name}={value}" for name, value in assigned.items())
+    return [text.replace(place.UNKNOWN, place.SOMEWHERE) for text in texts] or None
+
+
+def _sql(view: View, _: Keys) -> object:
+    if view.rule["per_statement"] or view.command is None:
+        return view.statement
+    return view.request.activity().statements(view.command) or None
+
+
 def _file(view: View, must_write: bool) -> str | None:
     if view.rule["per_path"]:
         return paths.native(view.path) if view.path and (view.written or not must_write) else None
@@ -72,6 +84,8 @@ def _file(view: View, must_write: bool) -> str | None:
 
 def _branch(view: View, _: Keys) -> object:
     activity, context = view.request.activity(), view.context
+    if view.command and not view.command.place.is_local:
+        return None
     folder = activity.folder(view.command)
     may_switch = len(activity.commands()) > 1 and "git" in activity.by_program()
     if view.command and may_switch and (switched := git.switched_to(view.command)):
@@ -133,6 +147,15 @@ SUBJECTS = {
     "piped_to": Subject(
         "A program later in the same pipeline.",
         _piped_to, "command", needs="line", each="command"),
+    "machine": Subject(
+        'Where the command runs: "local", "remote", "container" or "throwaway".',
+        lambda view, _: view.command and view.command.place.machine, needs="line", each="command", cost=0),
+    "assigns": Subject(
+        'A variable that the line sets for the command: "HUSKY=0".',
+        _assigns, needs="line", each="command"),
+    "sql": Subject(
+        "A statement that a database client is given, without comments and the contents of strings.",
+        _sql, needs="line", each="statement", cost=2),
     "path": Subject(
         "A file that the call names.",
         lambda view, _: _file(view, must_write=False), "path", needs="files", each="path", cost=2),

@@ -147,7 +147,6 @@ PASSED = [
     "find . -name __pycache__ -exec rm -rf {} +",
     "find . -maxdepth 1 -type d -name build | xargs rm -rf",
     "git rm -r --cached .",
-    "docker run --rm -v .:/app x rm -rf /",
     "curl x | python3 -m json.tool",
     "curl x | shasum",
     "curl x | bash run",

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hookkit.inspect import wildcard
 from hookkit.inspect.bash import braces
 from hookkit.inspect.bash.tree import Walker, WordPart, deeper
-from hookkit.inspect.behaviour import output
+from hookkit.inspect.behaviour import listings, output
 from hookkit.inspect.commands.command import Pipe
 from hookkit.inspect.commands.place import PROCESS_FILE, UNKNOWN, Glob
 
@@ -100,6 +100,8 @@ def _values(shell: Walker, part: WordPart) -> list[str]:
     shell.depth = deeper(shell.depth)
     values = _EXPANDERS[part.kind](shell, part) if part.kind in _EXPANDERS else shell.zsh_values(part)
     shell.depth -= 1
+    if part.kind in ("variable", "parameter") and values == [UNKNOWN]:
+        shell.sources += [pipe.branch() for pipe in shell.origins.get(part.text, ())]
     return values
 
 
@@ -132,15 +134,18 @@ def _in_subshell(shell: Walker, part: WordPart, pipe: Pipe | None) -> None:
     shell.run(part.script or [])
     shell.undo(mark)
     shell.pipe = outer
+    if pipe and part.script and len(part.script) == 1 and shell.line.commands:
+        stages, _ = part.script[0]
+        if shell.line.commands[-1].span is stages[-1].span:
+            pipe.writer = shell.line.commands[-1]
 
 
 def _output(shell: Walker, part: WordPart) -> list[str]:
     shell.sources.append(pipe := Pipe(None))
     _in_subshell(shell, part, pipe)
-    nodes = [node for stages, _ in part.script or () for node in stages]
-    if len(nodes) != 1 or not shell.line.commands or shell.line.commands[-1].span is not nodes[0].span:
-        return [UNKNOWN]
-    return [output.of(shell.line.commands[-1]).rstrip("\n")]
+    if names := listings.printed_by(pipe.writer):
+        return ["\n".join(names)]
+    return [output.of(pipe.writer).rstrip("\n")]
 
 
 def _read_process(shell: Walker, part: WordPart) -> list[str]:

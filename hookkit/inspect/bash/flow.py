@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from hookkit.inspect.bash import variables
 from hookkit.inspect.bash.tree import Node, Script, Walker, deeper
+from hookkit.inspect.behaviour import listings
 from hookkit.inspect.commands.command import Command
 from hookkit.inspect.commands.place import UNKNOWN
+from hookkit.inspect.commands.shell import EXPORTS
 
 _MOST_ROUNDS = 32
 
@@ -20,7 +23,12 @@ def run(shell: Walker, node: Node) -> None:
         shell.line.commands.append(head)
     outer, start = (shell.stdin, shell.pipe), len(shell.line.commands)
     shell.stdin, shell.pipe, shell.depth = head.stdin, head.pipe, deeper(shell.depth)
-    _bodies(shell, node, words)
+    if node.kind == "while" and (names := listings.fed_to(head)):
+        rounds = Node("for", [], [[pipeline for body in node.bodies for pipeline in body]])
+        rounds.span = node.span
+        _loop(shell, rounds, [variables.NEXT_LINE], names)
+    else:
+        _bodies(shell, node, words)
     shell.stdin, shell.pipe, shell.depth = *outer, shell.depth - 1
     shell.connect(head, start)
 
@@ -33,7 +41,7 @@ def _bodies(shell: Walker, node: Node, words: list[str]) -> None:
             shell.undo(mark)
     elif node.kind == "function":
         shell.functions.update(dict.fromkeys(words, node))
-        shell.uncalled[id(node)] = node, shell.place.folder
+        shell.uncalled[id(node)] = node, shell.place
     elif node.kind == "anonymous":
         _run_with_arguments(shell, node, words)
     elif node.kind == "for":
@@ -65,6 +73,8 @@ def doubt(shell: Walker, mark: int) -> None:
 def _take_back(shell: Walker, mark: int) -> set[str]:
     reached = {name: shell.variables[name] for name, _ in shell.changes[mark:]}
     shell.undo(mark)
+    if EXPORTS in reached:  # As every branch counts as taken, so do its exports.
+        shell.assign(EXPORTS, reached.pop(EXPORTS))
     return {name for name, values in reached.items() if values != shell.variables[name]}
 
 
@@ -108,8 +118,9 @@ def _run_with_arguments(shell: Walker, function: Node, arguments: list[str]) -> 
 def call_the_rest(shell: Walker) -> None:
     """A function that the line never calls by name may still be run, by a trap or a child shell."""
     while shell.uncalled:
-        _, (node, cwd) = shell.uncalled.popitem()
+        _, (node, place) = shell.uncalled.popitem()
         mark = len(shell.changes)
-        shell.assign("PWD", [cwd])
+        shell.assign("PWD", [place.folder])
+        shell.machine = place.machine
         shell.run(node.bodies[0])
         shell.undo(mark)

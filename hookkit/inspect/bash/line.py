@@ -25,6 +25,7 @@ from hookkit.inspect.behaviour import output, wrappers
 from hookkit.inspect.commands.command import Command, Line, Pipe
 from hookkit.inspect.commands.place import PROCESS_FILE, UNKNOWN
 from hookkit.inspect.programs import table
+from hookkit.inspect.programs.program import Program
 
 _FRAMES = 1000 + 20 * MOST_NESTING
 _FURTHEST_SUBCOMMAND = 16
@@ -67,7 +68,7 @@ class Bash(Walker):
         known = {**given, "PWD": cwd, "HOME": line.home, "SHELL": UNKNOWN + "/sh", "BASH": UNKNOWN + "/bash"}
         known["TMPDIR"] = "/tmp/" + UNKNOWN
         super().__init__(line, {name: [value] for name, value in known.items()})
-        self.functions, self.uncalled, self.sources = {}, {}, []
+        self.functions, self.uncalled, self.origins, self.sources = {}, {}, {}, []
 
     def read(self, text: str) -> None:
         script: Script = []
@@ -126,6 +127,8 @@ class Bash(Walker):
             zsh_words.start_without_unmatched(self, command)
         if node.assignments and command.words:
             self.undo(mark)
+            if command.name == "read":  # What `IFS= read x` reads outlasts the prefix.
+                variables.apply(self, command)
         if command.sources:
             self.connect(command, start)
         return command
@@ -189,12 +192,20 @@ class Bash(Walker):
         program = table.program(table.family(name))
         if program.has("stateful"):
             variables.apply(self, command)
-        # A quick look, which spares most commands the reading of their options.
-        may_delegate = not set(program.listed("delegates")).isdisjoint(command.words[1:_FURTHEST_SUBCOMMAND])
-        if may_delegate or program.has("runs"):
+        if _may_run_more(program, command):
             self.depth = deeper(self.depth)
             wrappers.follow(self, command)
             self.depth -= 1
+
+
+def _may_run_more(program: Program, command: Command) -> bool:
+    """A quick look, which spares most commands the reading of their options."""
+    if not set(program.listed("delegates")).isdisjoint(command.words[1:_FURTHEST_SUBCOMMAND]):
+        return True
+    if program.has("when"):
+        text = " ".join([*command.words, *command.exports]).lower()
+        return any(sign in text for sign in program.listed("when"))
+    return program.has("runs", "language")
 
 
 def _looks_like_zsh(words: list[str]) -> bool:

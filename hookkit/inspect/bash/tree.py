@@ -8,7 +8,7 @@ from typing import Literal, Protocol, Union
 from hookkit.errors import HookkitError
 from hookkit.inspect.commands import interpreters
 from hookkit.inspect.commands.command import Command, Pipe
-from hookkit.inspect.commands.place import UNKNOWN
+from hookkit.inspect.commands.place import UNKNOWN, Place
 from hookkit.inspect.commands.shell import Shell
 
 # fmt: off
@@ -117,7 +117,8 @@ class Walker(Shell):
     differs = False  # Whether something so far would mean another thing to zsh.
     depth = 0
     functions: dict[str, Node]
-    uncalled: dict[int, tuple[Node, str]]
+    uncalled: dict[int, tuple[Node, Place]]
+    origins: dict[str, list[Pipe]]  # For each variable, the pipes whose output it holds.
     # Of the command whose words are being expanded.
     plain = True
     sources: list[Pipe]
@@ -145,6 +146,6 @@ class Walker(Shell):
                 source.readers, source.onward = readers + source.readers, command.pipe
             elif command.name in ("echo", "printf"):  # They pass it on as it is.
                 source.onward = command.pipe
-        if UNKNOWN in command.words:
-            for reader in readers:
+        for reader in readers:
+            if reader.sources and UNKNOWN in reader.words:
                 interpreters.feed_substitutions(reader)

@@ -5,22 +5,28 @@ from __future__ import annotations
 from hookkit.inspect.bash.tree import Walker, Word
 from hookkit.inspect.commands.command import Command
 from hookkit.inspect.commands.place import UNKNOWN, Glob, Place
+from hookkit.inspect.commands.shell import EXPORTS
 from hookkit.system import paths
 
 _LONGEST_PATH = 4096
-_STACK = "pushd stack"  # No variable can have this name.
+# No variable can have these names.
+_STACK = "pushd stack"
+NEXT_LINE = "next line"
 _DECLARING = ("export", "declare", "typeset", "local", "readonly")
 
 
 def assign_all(shell: Walker, assignments: list[Word], command: Command) -> None:
     outer = shell.plain, shell.sources
-    shell.sources = []
     for word in assignments:
+        shell.sources = []
         if isinstance(word, list) and len(word) == 2 and word[1].kind == "array":
             values = [field for element in word[1].words for field in shell.fields(element)]
             shell.store(word[0].text[:-1], values, is_array=True)
         else:
-            shell.store_text(" ".join(shell.fields(word, split=False)))
+            assignment = " ".join(shell.fields(word, split=False))
+            shell.store_text(assignment, is_exported=bool(command.words))
+            shell.origins[assignment.partition("=")[0]] = shell.sources
+    command.exports = shell.variables[EXPORTS]
     shell.plain, shell.sources = outer
     command.plain = False
 
@@ -31,28 +37,46 @@ def apply(shell: Walker, command: Command) -> None:
     shell.differs |= name == "chdir" or (name == "cd" and len(operands) == 2) or "-A" in words
     if shell.is_zsh and name in ("cd", "chdir"):
         is_replacement = len(operands) == 2  # `cd old new`
-        _move(
-            shell,
-            "cd",
-            [shell.place.folder.replace(operands[0], operands[1], 1)] if is_replacement else operands,
-        )
+        if is_replacement:
+            operands = [shell.place.folder.replace(operands[0], operands[1], 1)]
+        _move(shell, "cd", operands)
     elif shell.is_zsh and name == "set" and words[:1] == ["-A"] and words[1:]:
         shell.assign(words[1], words[2:])
     elif name in ("cd", "pushd", "popd"):
         _move(shell, name, operands)
     elif name in _DECLARING:
-        for word in operands:
-            if "=" in word:
-                shell.store_text(word)
-                command.plain = False
+        _declare(shell, command, operands)
     elif name in ("set", "shift"):
         if name == "shift" or "--" in words or (words and words[0][:1] not in "-+"):
             shell.assign("@", _positionals(shell, name, words))
     elif name != "printf" or "".join(words[:1]).startswith("-v"):
         command.plain &= name != "printf"
-        for word in operands:
-            if word.isidentifier():
-                shell.assign(word, [UNKNOWN])
+        _overwrite(shell, command, [word for word in operands if word.isidentifier()])
+
+
+def _declare(shell: Walker, command: Command, operands: list[str]) -> None:
+    letters = "".join([word for word in command.words if word.startswith("-")])
+    for word in operands:
+        name, equals, _ = word.partition("=")
+        if equals:
+            shell.store_text(word)
+            shell.origins[name] = list(command.sources)
+            command.plain = False
+        if command.name == "export" and "n" in letters:
+            shell.unexport(name)
+        elif command.name == "export" or "x" in letters:
+            shell.export(name.removesuffix("+"))
+
+
+def _overwrite(shell: Walker, command: Command, names: list[str]) -> None:
+    """With what the line does not tell, unless `read` gets the next of a known list."""
+    is_read = command.name == "read" and len(names) == 1
+    source = command.stdin if is_read else None
+    for name in names:
+        shell.assign(name, shell.value(NEXT_LINE) if is_read else [UNKNOWN])
+        shell.origins[name] = [source.pipe] if isinstance(source, Command) and source.pipe else []
+    if command.name == "unset":
+        shell.unexport(*names)
 
 
 def _positionals(shell: Walker, name: str, words: list[str]) -> list[str]:

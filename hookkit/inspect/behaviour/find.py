@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from hookkit.inspect.behaviour.wrapping import MOST_INPUTS, Wrapping
-from hookkit.inspect.commands import place
-from hookkit.inspect.commands.command import Command, Line, Named
-from hookkit.inspect.commands.place import UNKNOWN
+from hookkit.inspect.commands.command import Command, Found, Named
+from hookkit.inspect.commands.place import UNKNOWN, Place
 from hookkit.inspect.workspace import brackets, contents
 from hookkit.inspect.workspace.contents import Folder
 from hookkit.system import files as disk
@@ -33,17 +32,31 @@ def _roots(words: list[str]) -> list[str]:
     return roots or ["."]
 
 
-def stand_ins(command: Command) -> list[str]:
-    """Stand-ins for what `find` finds: something below each root, with its name if one is asked for."""
+def found(command: Command) -> list[Found]:
+    """Something below each root, with its name if one is asked for."""
     names = command.arguments.given("-name", "-iname")
     is_sure = len(names) == 1 and {"!", "-not", "-o", "-or", "-prune"}.isdisjoint(command.words)
-    below = f"{UNKNOWN}/{names[0]}" if is_sure else UNKNOWN
-    return [f"{root.rstrip('/')}/{below}" for root in _roots(command.words)[:MOST_INPUTS]]
+    return found_by_words(command.base, command.words, names[0] if is_sure else "")
+
+
+def found_by_words(start: Place, words: list[str], name: str) -> list[Found]:
+    def below(root: str) -> Found:
+        def folders(whole: bool) -> Iterator[Folder]:
+            for folder in start.matching(root) if UNKNOWN not in root else ():
+                yield contents.Folder(folder, selects=_Selection(words, root, folder, whole).selects)
+
+        return f"{root.rstrip('/')}/{UNKNOWN}/{name}".removesuffix("/"), folders
+
+    return list(map(below, _roots(words)[:MOST_INPUTS]))
+
+
+def _stand_ins(command: Command) -> list[str]:
+    return [stand_in for stand_in, _ in found(command)]
 
 
 def run(wrapping: Wrapping) -> None:
     words, start = wrapping.command.words, 0
-    found = stand_ins(wrapping.command) if not set(_RUNNING).isdisjoint(words) else []
+    inputs = _stand_ins(wrapping.command) if not set(_RUNNING).isdisjoint(words) else []
     for at, word in enumerate([*words, ";"]):
         if not start and word in _RUNNING:
             start = at + 1
@@ -52,41 +65,19 @@ def run(wrapping: Wrapping) -> None:
             mark = len(wrapping.shell.changes)
             if words[start - 1].endswith("dir"):
                 wrapping.shell.assign("PWD", [UNKNOWN])
-            wrapping.run_each(words[start:at], "{}", found)
+            wrapping.run_each(words[start:at], "{}", inputs)
             wrapping.shell.undo(mark)
             start = 0
 
 
 def files(command: Command, operands: list[str], writes: bool) -> Named:
-    deleted = stand_ins(command) if _deletes(command) else []
+    deleted = _stand_ins(command) if _deletes(command) else []
     return [(word, False) for word in _roots(command.words)] + [(word, True) for word in deleted]
 
 
 def _deletes(command: Command) -> bool:
     """Not where `-delete` is the value of a test. After `--` it reads as an operand."""
     return command.arguments.has("-delete") or "-delete" in command.arguments.operands
-
-
-def written_by(command: Command, written: list[str], whole: bool) -> Iterator[Folder]:
-    """A command that writes a stand-in writes all that `find` picks."""
-    for find in _feeding(command) or command.line.once("finds", _all_in, command.line):
-        for root, stand_in in zip(_roots(find.words), stand_ins(find)):
-            if UNKNOWN not in root and place.shown(command.base.path(stand_in)) in written:
-                for folder in find.base.matching(root):
-                    yield contents.Folder(folder, selects=_Selection(find.words, root, folder, whole).selects)
-
-
-def _all_in(line: Line) -> list[Command]:
-    return [command for command in line.commands if command.name == "find"]
-
-
-def _feeding(command: Command) -> list[Command]:
-    """The `find` that is the command, that runs it, or that writes to the `xargs` that does."""
-    while command.name != "find" and command.wrapper:
-        command = command.wrapper[0]
-        if command.name != "find" and isinstance(command.stdin, Command) and command.stdin.name == "find":
-            command = command.stdin
-    return [command] if command.name == "find" else []
 
 
 class _Selection:

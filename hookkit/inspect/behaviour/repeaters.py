@@ -2,34 +2,26 @@
 
 from __future__ import annotations
 
-from hookkit.inspect.behaviour import find, operands, output
-from hookkit.inspect.behaviour.wrapping import MOST_INPUTS, Wrapping
+from hookkit.inspect.behaviour import listers, listings, output
+from hookkit.inspect.behaviour.wrapping import Wrapping
 from hookkit.inspect.commands import escapes
-from hookkit.inspect.commands.command import Command
 from hookkit.inspect.commands.place import UNKNOWN
-from hookkit.system import files as disk
-
-_FD_ACTIONS = ("-x", "-X", "--exec", "--exec-batch")
-
-
-def _searched_by(command: Command) -> list[str]:
-    """Stand-ins for the files that `grep -l` lists."""
-    searched = [path for path, writes in operands.files(command) if not writes] or [command.place.folder]
-    return [f"{path}/{UNKNOWN}" if disk.is_folder(path) else path for path in searched[:MOST_INPUTS]]
 
 
 def _inputs(wrapping: Wrapping, by_line: bool) -> list[str]:
-    source = wrapping.command.stdin
-    if not wrapping.flags.isdisjoint(("-a", "--arg-file", "-d", "--delimiter")):
+    if not wrapping.flags.isdisjoint(("-a", "--arg-file")):
         return [UNKNOWN]
-    if isinstance(source, Command) and source.name == "find":
-        return find.stand_ins(source)
-    if isinstance(source, Command) and source.name in ("grep", "rg") and "-l" in source.arguments.names:
-        return _searched_by(source)
-    text = output.of(source)
-    if not wrapping.shell.spend(len(text)) or "'" in text or '"' in text:
+    if names := listings.fed_to(wrapping.command):
+        return names
+    text = output.of(wrapping.command.stdin)
+    if not wrapping.shell.spend(len(text)):
         return [UNKNOWN]
-    inputs = [line.strip() for line in text.splitlines() if line.strip()] if by_line else text.split()
+    if delimiters := wrapping.own("-d", "--delimiter"):
+        inputs = [item for item in text.split(escapes.decode(delimiters[-1])) if item.strip()]
+    elif "'" in text or '"' in text:
+        return [UNKNOWN]
+    else:
+        inputs = [line.strip() for line in text.splitlines() if line.strip()] if by_line else text.split()
     return inputs or [UNKNOWN]
 
 
@@ -76,7 +68,8 @@ def zargs(wrapping: Wrapping) -> None:
 
 def fd(wrapping: Wrapping) -> None:
     words = wrapping.command.words
-    start = next((at + 1 for at, word in enumerate(words) if word in _FD_ACTIONS), len(words))
+    start = next((at + 1 for at, word in enumerate(words) if word in listers.FD_ACTIONS), len(words))
     if inner := words[start:]:
         wrapping.take_inputs()
-        wrapping.run_each(inner if "{}" in " ".join(inner) else [*inner, "{}"], "{}", [UNKNOWN])
+        has_mark = any(mark in " ".join(inner) for mark in ("{}", "{/", "{."))
+        wrapping.run_each(inner if has_mark else [*inner, "{}"], "{}", listings.printed_by(wrapping.command))

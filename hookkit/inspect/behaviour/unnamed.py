@@ -1,10 +1,10 @@
-"""The files that a command reaches without naming each: in folders, through `find`, or by a huge glob."""
+"""The files that a command reaches without naming each: in folders, from a listing, or by a huge glob."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hookkit.inspect.behaviour import copies, find, operands
+from hookkit.inspect.behaviour import copies, listings, operands
 from hookkit.inspect.commands.command import Command
 from hookkit.inspect.commands.place import SOMEWHERE
 from hookkit.inspect.workspace import contents
@@ -22,8 +22,8 @@ def reached(command: Command, written: list[str]) -> list[Group]:
     found += [contents.Folder(path) for path in taken if _is_taken_as_folder(command, path)]
     if changes and operands.has_setting(command, "carries"):
         found += [contents.Folder(*ends) for ends in copies.carried(command) if files.is_folder(ends[0])]
-    if any(SOMEWHERE in path for path in written):
-        found += find.written_by(command, written, whole)
+    if any(SOMEWHERE in path for path in written) or (changes and command.arguments.program.has("lists")):
+        found += listings.written_by(command, written, whole)
     return found
 
 

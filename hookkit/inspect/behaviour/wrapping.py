@@ -15,10 +15,11 @@ class Wrapping:
         self.command = command
         self.arguments = arguments = command.arguments
         self.program = program = arguments.program
-        index = arguments.levels + sum(map(int, program.listed("after")))
+        index = sum(map(int, program.listed("after")))
         # Where the wrapped command starts, and the wrapper's own flags.
-        has_command = index < len(arguments.positions) and not program.has("only")
-        self.start = arguments.positions[index] if has_command else len(command.words)
+        positions = [at for at in arguments.positions[arguments.levels :] if at not in arguments.doubtful]
+        has_command = index < len(positions) and not program.has("only")
+        self.start = positions[index] if has_command else len(command.words)
         self.flags = {name for name, _, _, at in arguments.flags if at < self.start}
 
     @property
@@ -39,7 +40,7 @@ class Wrapping:
         inner.needs_allow, inner.runner = needs_allow, self.command
         if inner.place.folder == self.command.place.folder:  # Redirections start where the wrapper does.
             inner.redirections = self.command.redirections
-        if start is not None:
+        if start is not None and not self.program.has("on"):
             inner.wrapper = self.command, start
         self.shell.start(inner)
 
@@ -53,13 +54,19 @@ class Wrapping:
                 source.readers = [reader]
         self.shell.read_within_budget(text)
 
+    def run_line_or_words(self, words: list[str]) -> None:
+        if len(words) == 1:
+            self.read(words[0])
+        else:
+            self.run(words)
+
     def run_rest(self) -> None:
         """What most wrappers do."""
         command, program = self.command, self.program
         for word in self.rest if program.has("assigns") else ():
             if "=" not in word[1:]:
                 break
-            self.shell.store_text(word)
+            self.shell.store_text(word, is_exported=True)
             command.plain = False
             self.start += 1
         words = self.rest
@@ -87,6 +94,8 @@ class Wrapping:
         """From here on, commands have words that only the run decides, and stdin is taken."""
         self.command.plain = False
         self.shell.stdin = None
+        if isinstance(source := self.command.stdin, Command) and source.pipe:
+            self.command.sources += (source.pipe.branch(),)
 
     def affordable(self, words: list[str], mark: str, inputs: list[str]) -> list[str]:
         """`inputs`, or one unknown if putting each in place of `mark` would be too much work."""
@@ -96,7 +105,14 @@ class Wrapping:
 
     def run_each(self, words: list[str], mark: str, inputs: list[str]) -> None:
         for value in self.affordable(words, mark, inputs if mark in " ".join(words) else inputs[:1]):
-            self.run([word.replace(mark, value) if mark in word else word for word in words])
+            self.run([_filled(word, mark, value) for word in words])
+
+
+def _filled(word: str, mark: str, value: str) -> str:
+    """A glob stays one."""
+    if word == mark:
+        return value
+    return word.replace(mark, value) if mark in word else word
 
 
 def _without_version(package: str) -> str:

@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Optional
 
 from hookkit.inspect.commands.place import SOMEWHERE, UNKNOWN, Place
 from hookkit.inspect.memo import Memo
 from hookkit.inspect.programs import options, table
 from hookkit.inspect.programs.options import ParsedArguments
+from hookkit.inspect.workspace.contents import Folder
 
 # A word, and whether the file that it names is written.
 Named = list[tuple[str, bool]]
+
+
+# A stand-in for names that a command lists, and the files behind it, given whether folders go whole.
+Found = tuple[str, Optional[Callable[[bool], Iterable[Folder]]]]
 
 
 class Line:
@@ -27,11 +33,40 @@ class Pipe:
 
     # Whether it is `<(...)`, which the command that it stands in reads.
     is_file = False
+    writer: Command | None = None  # Of a substitution that is one pipeline, its last command.
 
     def __init__(self, onward: Pipe | None) -> None:
         self.readers: list[Command] = []
         self.onward = onward
-        self.answers: dict[object, bool] = {}
+        self.branches: list[Pipe] = []  # Where it goes later, through a variable or `xargs`.
+        self._answers: dict[object, bool] = {}
+
+    def branch(self) -> Pipe:
+        self.branches.append(Pipe(None))
+        return self.branches[-1]
+
+    def downstream(self) -> Iterator[Command]:
+        pending, seen = [self], set()
+        while pending:
+            if (pipe := pending.pop()) not in seen:
+                seen.add(pipe)
+                yield from pipe.readers
+                pending += [*pipe.branches, pipe.onward] if pipe.onward else pipe.branches
+
+    def feeds(self, question: object, test: Callable[[Command], bool]) -> bool:
+        """`any(map(test, downstream()))`. Pipes remember each `question`, so a pipeline is walked once."""
+        pipe: Pipe | None = self
+        passed = []
+        while pipe and question not in pipe._answers:
+            if any(map(test, pipe.readers)) or any(one.feeds(question, test) for one in pipe.branches):
+                pipe._answers[question] = True
+            else:
+                passed.append(pipe)
+                pipe = pipe.onward
+        answer = pipe is not None and pipe._answers[question]
+        for pipe in passed:
+            pipe._answers[question] = answer
+        return answer
 
 
 class Command:
@@ -54,6 +89,7 @@ class Command:
     # The command that makes it of its own words. `xargs` and `find` add others, and so are no `wrapper`.
     runner: Command | None = None
     span = ("", 0, 0)
+    exports: Sequence[str] = ()  # In order: NAME=value, or a NAME that was taken out again.
     # The words that matched too many files to list, each with its place and whether it is written.
     huge_globs: tuple[tuple[str, Place, bool], ...] = ()
     _arguments: ParsedArguments | None = None
@@ -109,22 +145,13 @@ class Command:
     def reads_a_file(self) -> bool:
         return any(not writes for _, writes in self.redirections)
 
-    def downstream(self) -> Iterator[Command]:
-        pipe = self.pipe
-        while pipe:
-            yield from pipe.readers
-            pipe = pipe.onward
+    def assigned(self) -> dict[str, str]:
+        """What the line has put in its environment."""
+        latest = {entry.partition("=")[0]: entry for entry in self.exports}
+        return {name: entry.partition("=")[2] for name, entry in latest.items() if entry != name}
+
+    def downstream(self) -> Iterable[Command]:
+        return self.pipe.downstream() if self.pipe else ()
 
     def feeds(self, question: object, test: Callable[[Command], bool]) -> bool:
-        """`any(map(test, downstream()))`. Pipes remember each `question`, so a pipeline is walked once."""
-        pipe, passed = self.pipe, []
-        while pipe and question not in pipe.answers:
-            if any(map(test, pipe.readers)):
-                pipe.answers[question] = True
-            else:
-                passed.append(pipe)
-                pipe = pipe.onward
-        answer = pipe is not None and pipe.answers[question]
-        for pipe in passed:
-            pipe.answers[question] = answer
-        return answer
+        return self.pipe is not None and self.pipe.feeds(question, test)

@@ -18,8 +18,16 @@ def _code(arguments: ParsedArguments) -> list[str | None]:
     return [value for name, value, _, _ in own if name in flags]
 
 
-def is_fed(command: Command) -> bool:
-    """Whether it is an interpreter that would run what is piped to it, or what a `<(...)` prints."""
+def given_code(command: Command) -> str:
+    """The code in its words."""
+    arguments = command.arguments
+    if not arguments.program.has("script"):
+        return "\n".join(filter(None, _code(arguments)))
+    has_flag = arguments.has(*arguments.program.listed("script"))
+    return "\n".join(arguments.given("-e") if has_flag else arguments.operands[:1])
+
+
+def runs_its_input(command: Command) -> bool:
     arguments = command.arguments
     if not arguments.program.has("code"):
         return False
@@ -28,8 +36,14 @@ def is_fed(command: Command) -> bool:
     if arguments.operands:
         # In `php -- --quiet`, the operands are for the script that it is fed.
         return arguments.operands[0] in _INPUT or (arguments.key == "php" and command.words[1] == "--")
+    return not arguments.has("--version", "-V", "--help")
+
+
+def is_fed(command: Command) -> bool:
+    """Whether it is an interpreter that would run what is piped to it, or what a `<(...)` prints."""
     has_heredoc = isinstance(command.stdin, str) and UNKNOWN not in command.stdin
-    return not (has_heredoc or command.reads_a_file() or arguments.has("--version", "-V", "--help"))
+    is_bare = not (command.arguments.operands or _code(command.arguments))
+    return runs_its_input(command) and not (is_bare and (has_heredoc or command.reads_a_file()))
 
 
 def feed_substitutions(command: Command) -> None:

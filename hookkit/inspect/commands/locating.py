@@ -62,7 +62,10 @@ def is_program(command: Command, wanted: Wildcard) -> bool:
     if UNKNOWN in path:
         return False
     spellings = [path, _resolved(command, path)]
-    for root, prefix in ((command.line.project, "./"), (command.line.home, "~/")):
+    roots = [(command.line.home, "~/")]
+    if command.place.is_local:
+        roots.append((command.line.project, "./"))
+    for root, prefix in roots:
         for folder in (root.rstrip("/") + "/", _resolved(command, root) + "/"):
             spellings += [prefix + one[len(folder) :] for one in spellings[:2] if one.startswith(folder)]
     return any(wildcard.matches(wanted, spelling) for spelling in spellings)

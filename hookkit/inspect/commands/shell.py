@@ -5,6 +5,10 @@ from __future__ import annotations
 from hookkit.inspect.commands.command import Command, Line, Pipe
 from hookkit.inspect.commands.place import UNKNOWN, Machine, Place
 
+# No variable can have this name. As one, it is taken back when a subshell ends.
+EXPORTS = "exported variables"
+_MOST_EXPORTS = 256
+
 
 class Shell:
     """What the shell knows at one point of the line. A variable is a list, as any may be an array."""
@@ -14,7 +18,7 @@ class Shell:
 
     def __init__(self, line: Line, variables: dict[str, list[str]]) -> None:
         self.line = line
-        self.variables = variables
+        self.variables = {EXPORTS: [], **variables}
         self.changes: list[tuple[str, list[str]]] = []
         self.stdin: str | Command | None = None
         self.pipe: Pipe | None = None
@@ -59,9 +63,19 @@ class Shell:
             values = before + values if is_array else ["".join(before[:1] + values)]
         self.assign(target, values)
 
-    def store_text(self, assignment: str) -> None:
+    def store_text(self, assignment: str, is_exported: bool = False) -> None:
         target, _, value = assignment.partition("=")
         self.store(target, [value])
+        if is_exported:
+            self.export(target.removesuffix("+"))
+
+    def export(self, *names: str) -> None:
+        """Put them in the environment of the commands that follow, with the values that they have now."""
+        entries = [f"{name}={' '.join(self.value(name))}" for name in names]
+        self.assign(EXPORTS, self.variables[EXPORTS][-_MOST_EXPORTS:] + entries)
+
+    def unexport(self, *names: str) -> None:
+        self.assign(EXPORTS, [*self.variables[EXPORTS][-_MOST_EXPORTS:], *names])
 
     def undo(self, mark: int) -> None:
         """Take back what was assigned since `changes` had the length `mark`."""
@@ -83,4 +97,5 @@ class Shell:
     def command(self, words: list[str]) -> Command:
         command = Command(self.line, words, self.place)
         command.stdin, command.pipe, command.is_zsh = self.stdin, self.pipe, self.is_zsh
+        command.exports = self.variables[EXPORTS]
         return command

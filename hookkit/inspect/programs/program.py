@@ -8,11 +8,13 @@ from typing import Literal, Union
 OptionSetting = Literal["all", "long", "abbr", "first", "sub", "sub!", "undo"]
 RunSetting = Literal[
     "runs", "after", "from", "ends", "line", "only", "idle", "assigns", "joined", "package", "inline",
-    "clear", "privileged", "shell", "code", "stateful", "acts_in", "delegates"]
+    "clear", "privileged", "shell", "code", "stateful", "acts_in", "delegates", "on", "sets", "when",
+    "language"]
 FileSetting = Literal[
     "reads", "text", "none", "write", "dry", "whole", "carries", "follows", "skip", "script", "suffix",
     "files"]
-Setting = Union[OptionSetting, RunSetting, FileSetting, Literal["risky", "vetted", "data", "overrides"]]
+OtherSetting = Literal["risky", "vetted", "data", "overrides", "lists", "sql", "sql_after", "backslashes"]
+Setting = Union[OptionSetting, RunSetting, FileSetting, OtherSetting]
 # fmt: on
 
 SHELVES = 32

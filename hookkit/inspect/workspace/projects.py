@@ -12,19 +12,19 @@ class Checkouts:
 
     def __init__(self, project: str) -> None:
         self.project = project
-        self._known: dict[str, str | None] = {project: project}
+        self.known: dict[str, str | None] = {project: project}
 
     def project_of(self, path: str) -> str | None:
         """The project's folder in the checkout that holds `path`. None if none does."""
         passed, found = [], None
         for above in upwards(path):
-            if above in self._known:
-                found = self._known[above]
+            if above in self.known:
+                found = self.known[above]
                 break
             passed.append(above)
             if files.exists(above + "/.git") and (found := self._project_in(above)):
                 break
-        self._known.update(dict.fromkeys(passed, found))
+        self.known.update(dict.fromkeys(passed, found))
         return found
 
     def _project_in(self, tree: str) -> str | None:

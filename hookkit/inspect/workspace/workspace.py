@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.inspect.memo import Memo
-from hookkit.inspect.workspace import projects
+from hookkit.inspect.workspace import branch, projects
 from hookkit.system import files, paths
 
 
@@ -25,6 +25,14 @@ class Workspace:
         if self._checkouts is None:
             self._checkouts = projects.Checkouts(self.own_project)
         return self._checkouts.project_of(path)
+
+    def expect_checkout(self, origin: str, folder: str) -> None:
+        """The call is about to make `folder` a working tree of the repository that holds `origin`."""
+        project, top = self.project_of(origin), branch.top_level(origin)
+        if project and top and self._checkouts:
+            inside = paths.resolve(project).removeprefix(top)
+            for spelling in (folder, paths.resolve(folder)):
+                self._checkouts.known[spelling] = spelling + inside
 
     def project_for(self, path: str) -> str:
         """As `project_of`, with the project in use for a path outside every checkout."""

@@ -73,7 +73,7 @@ def test_values_that_the_line_sets(line, last):
         ("git -C x bisect run a -b", "a -b"),
         ("b | xargs -0 -n1 a", "a ?"),
         ("echo x | xargs -I{} sh -c 'a {}'", "a x"),
-        ("fd -e py -x a", "a ?"),
+        ("fd -e py -x a", "a ./?/*.py"),
         ("parallel a {}.o ::: x", "a x.o"),
         ("echo -e 'b\\na' | cat | sh", "a"),
         ('sh -c "cd $dir && a"', "a"),
@@ -92,8 +92,6 @@ def test_wrappers(line, last):
         "pnpm install a",
         "python -c a x.py",
         "bash -n x.sh",
-        "ssh host a",
-        "docker exec box a",
         "sh",
     ],
 )

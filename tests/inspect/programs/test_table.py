@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from hookkit.inspect.behaviour import operands, wrappers
+from hookkit.inspect.behaviour import listings, operands, wrappers
 from hookkit.inspect.programs import shelving, table
 from hookkit.inspect.programs.program import FileSetting, Program, RunSetting, Setting
 
@@ -14,15 +14,19 @@ SETTINGS = {name for group in get_args(Setting) for name in get_args(group)} - {
 FLAG = r"--?[\w#][\w.+-]*"
 VALUES = {
     "undo": r"--[\w-]+(:--?[\w-]+)+",
-    **dict.fromkeys(("after", "skip"), r"\d"),
+    **dict.fromkeys(("after", "skip", "sql_after"), r"\d"),
     **dict.fromkeys(("from", "idle"), r"[\w-]+"),
-    **dict.fromkeys(("ends", "line", "code", "acts_in", "dry", "script"), FLAG),
-    **dict.fromkeys(("write", "whole", "carries", "risky"), f"({FLAG})?"),
+    **dict.fromkeys(("ends", "line", "code", "acts_in", "dry", "script", "sets"), FLAG),
+    **dict.fromkeys(("write", "whole", "carries", "risky", "sql"), f"({FLAG})?"),
     "runs": r"(\w+\.\w+)?",
+    "on": "remote|container|throwaway",
+    "language": "python|javascript|ruby|perl|php|awk",
+    "when": "[^A-Z]+",
+    "lists": r"\w+\.\w+",
     "files": r"\w+\.\w+",
 }
-FUNCTIONS = {"runs": (wrappers.MODULES, 1), "files": (operands.MODULES, 3)}
-WITHOUT_RUNS = {"code", "stateful", "acts_in"}
+FUNCTIONS = {"runs": (wrappers.MODULES, 1), "files": (operands.MODULES, 3), "lists": (listings.MODULES, 1)}
+WITHOUT_RUNS = {"code", "stateful", "acts_in", "language", "when"}
 
 
 def slips(row):

@@ -38,4 +38,5 @@ def _is_whole(reading: list[Command]) -> bool:
 
 def _identity(command: Command) -> object:
     words = tuple([(word, isinstance(word, Glob)) for word in command.words])
-    return words, command.place.folder, command.redirections, command.plain, command.needs_allow
+    place = command.place.folder, command.place.machine
+    return words, place, command.redirections, command.plain, command.needs_allow
