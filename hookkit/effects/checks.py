@@ -8,20 +8,24 @@ from hookkit.model.plan import Run
 from hookkit.model.state import State
 from hookkit.words.running import last_result
 
-_NO_RESULT = ("`run`", "could not start", "could not be counted and was skipped")
 
-
-def unmet(outcome: Outcome) -> list[str]:
+def unmet(outcome: Outcome, job: str) -> list[str]:
     """Why the job has failed, if this Stop turns out to be its last."""
-    causes = []
+    causes, state = [], outcome.context.state
     for firing in outcome.firings:
         rule = firing.rule
         if run := rule["block"]["actions"].get("run"):
-            cause = _never_passed(firing, outcome.context.state) or _not_made(run, firing, outcome)
+            cause = _never_passed(firing, state, job) or _not_made(run, firing)
         else:
             cause = _still_refuses(firing)
         if cause:
             causes.append(f"rule `{rule['name']}`: {cause}")
+    fired = {firing.rule["key"] for firing in outcome.firings}
+    for key, objection in state.table("objections").items():
+        if key not in fired and objection["job"] == job:
+            causes.append(
+                f"rule `{objection['name']}`: its check failed, and was not run again; {objection['result']}"
+            )
     return causes
 
 
@@ -30,20 +34,22 @@ def _has_given_up(firing: Firing) -> bool:
     return "exhausted" in firing.actions and "exit" not in firing.actions
 
 
-def _never_passed(firing: Firing, state: State) -> str:
+def _never_passed(firing: Firing, state: State, job: str) -> str:
+    """The last result is kept, since the rule may be past its `max` at the next Stop, or not match there."""
     key = firing.rule["key"]
-    if "run" in firing.actions:  # Past a `max` of the whole rule it does not, so the last result is kept.
-        state.put("objections", key, firing.objection and last_result(firing.objection))
-    if _has_given_up(firing) and (result := state.table("objections").get(key)):
-        return f"its check had not passed when its tries were used up; {result}"
+    if firing.objection:
+        result = last_result(firing.objection)
+        state.put("objections", key, {"job": job, "name": firing.rule["name"], "result": result})
+    elif "run" in firing.actions:
+        state.put("objections", key, None)
+    if _has_given_up(firing) and (objection := state.table("objections").get(key)):
+        return f"its check had not passed when its tries were used up; {objection['result']}"
     return ""
 
 
-def _not_made(run: Run, firing: Firing, outcome: Outcome) -> str:
+def _not_made(run: Run, firing: Firing) -> str:
     is_check = run["failed"] or run["passed"] or firing.rule["guards"]
-    problems = [text for name, text in outcome.problems if name == firing.rule["name"]]
-    fatal = [text for text in problems if any(words in text for words in _NO_RESULT)]
-    return f"its check was not made: {fatal[0]}" if is_check and fatal else ""
+    return f"its check was not made: {firing.unchecked}" if is_check and firing.unchecked else ""
 
 
 def _still_refuses(firing: Firing) -> str:

@@ -33,7 +33,7 @@ def tell(text: str, host: Host) -> None:
 
 def _unmet(outcome: Outcome) -> list[str]:
     try:
-        return checks.unmet(outcome)
+        return checks.unmet(outcome, env.get(VARIABLE) or "")
     except (HookkitError, OSError) as error:
         return [f"the Stop rules could not be judged: {describe(error)}"]
     finally:

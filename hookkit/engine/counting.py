@@ -102,6 +102,8 @@ def _uncounted(act: Act, counter: Counter, cause: Exception) -> list[View]:
     is_looping = counter["bounds_loop"] and act.outcome.request.follows_block() is not False
     acts = act.firing.rule["guards"] and not is_looping
     act.problem(f"could not be counted and {'acts all the same' if acts else 'was skipped'}", cause)
+    if not acts:
+        act.firing.unchecked = "it could not be counted"
     act.certain = False
     return act.views if acts else []
 

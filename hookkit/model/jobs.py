@@ -22,6 +22,7 @@ class Firing:
         self.counted: list[tuple[str, str]] = []
         self.rounds: set[str] = set()  # The allowances that it draws on, unless it is dropped.
         self.keeps_going = False
+        self.unchecked = ""  # Why its `run` gave no verdict.
         self.objection: View | None = None  # The result of a `run` that would send the agent back.
 
 

@@ -9,11 +9,13 @@ from hookkit.model.act import Act
 from hookkit.model.jobs import BackgroundRun, Launch
 from hookkit.model.plan import Run, Template
 from hookkit.model.view import View
+from hookkit.system import files, paths
 from hookkit.system.run import TIMED_OUT
 from hookkit.words import templates, values
 
 _TOO_LONG = 7  # errno.E2BIG
-_NOT_STARTED = 126  # The status that a shell gives.
+_NOT_STARTED, _NOT_FOUND = 126, 127  # As a shell or `env` reports them.
+_SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1")
 _LINES_SHOWN = 40
 _CHARACTERS_SHOWN = 4000
 
@@ -24,6 +26,7 @@ def start(act: Act, run: Run) -> None:
         launches = [(views, _argv(run["argv"], views[0])) for views in groups]
     except Exception as error:
         _stop_the_call(act, run, describe(error))
+        act.firing.unchecked = f"`run` was skipped: {describe(error)}"
         raise
     if run["background"]:
         act.later(BackgroundRun(run, launches))
@@ -53,7 +56,7 @@ def finish(act: Act, run: Run, launches: list[Launch]) -> None:
             _refuse(act, run, views, "its arguments are too long")
             continue
         if result is not None:
-            _follow(act, run, [view.after_run(*result) for view in views])
+            _follow(act, run, [view.after_run(*result) for view in views], argv)
 
 
 def last_result(view: View) -> str:
@@ -70,7 +73,8 @@ def _tell_not_started(act: Act, run: Run, cause: str) -> str:
 
 
 def _stop_the_call(act: Act, run: Run, cause: str) -> None:
-    """A tool call does not get past a guard whose program never saw it."""
+    """A tool call does not get past a guard whose program never judged it."""
+    act.firing.unchecked = act.firing.unchecked or cause
     if answer := run["gates"]:
         act.firing.actions.append(answer)
         act.outcome.say(answer, f"The rule `{act.firing.rule['name']}` could not check this call: {cause}")
@@ -79,6 +83,7 @@ def _stop_the_call(act: Act, run: Run, cause: str) -> None:
 def _refuse(act: Act, run: Run, views: list[View], cause: str) -> None:
     """The call's own input keeps the program from starting, which must not get it past a guard."""
     text = _tell_not_started(act, run, cause)
+    act.firing.unchecked = text
     if run["gates"] and run["failed"] and run["failed"]["guards"]:
         act.certain = False
         act.enter(run["failed"], [view.after_run(_NOT_STARTED, f"[{cause}]") for view in views])
@@ -86,7 +91,7 @@ def _refuse(act: Act, run: Run, views: list[View], cause: str) -> None:
         _stop_the_call(act, run, text)
 
 
-def _follow(act: Act, run: Run, views: list[View]) -> None:
+def _follow(act: Act, run: Run, views: list[View], argv: list[str]) -> None:
     status = views[0].status
     if run["then"]:
         act.enter(run["then"], views, act.wait)
@@ -95,9 +100,30 @@ def _follow(act: Act, run: Run, views: list[View]) -> None:
         act.enter(block, views, 0.0 if run["background"] else act.wait)
     elif status == TIMED_OUT:
         act.problem("`run` timed out")
+        if not _is_excused(run):
+            _stop_the_call(act, run, "`run` timed out")
+    elif (run["passed"] or run["failed"]) and _never_began(run, views[0], argv) and not _is_excused(run):
+        act.problem(f"what `run` names could not start (exit status {status})")
+        _stop_the_call(act, run, f"what `run` names could not start; {last_result(views[0])}")
     elif status and not run["then"]:
         # Not for the person, since an exit status may mean nothing. `hookkit log` has it.
         act.firing.actions.append(f"(exit status {status})")
+
+
+def _never_began(run: Run, view: View, argv: list[str]) -> bool:
+    """Whether a launcher, such as `env` or `python3`, started and the check behind it did not."""
+    if view.status in (_NOT_STARTED, _NOT_FOUND):
+        return True
+    script = argv[1] if len(argv) > 1 and not run["per_path"] else ""
+    if not (view.status and script.endswith(_SCRIPTS)):
+        return False
+    return not files.exists(paths.join(view.request.workspace.project, script))
+
+
+def _is_excused(run: Run) -> bool:
+    """With `failed.unless.status`, the author has said which failures do not count."""
+    conditions = run["failed"]["conditions"] if run["failed"] else []
+    return any(condition["subject"] == "status" and not condition["required"] for condition in conditions)
 
 
 def _argv(words: list[Template], view: View) -> list[str]:

@@ -72,6 +72,19 @@ def test_tests_that_never_pass_fail_the_job(auto, more, last):
     assert result["result"] in done.stderr
 
 
+def test_a_failed_check_that_is_not_run_again_fails_the_job(auto):
+    done = auto.run(*rules(auto, TESTS + 'failed.deny = "Mend them."\nunless.stop_hook_active = true'), "Go")
+    assert done.returncode == 1
+    assert "rule `tests`: its check failed, and was not run again" in done.stderr
+
+
+def test_a_check_that_is_missing_behind_a_launcher_fails_the_job(auto):
+    check = '[[rule]]\non = "Stop"\nrun = ["env", "no-such-check"]\nfailed.if.status = 1\nfailed.deny = "No."'
+    done = auto.run(*rules(auto, check), "Go")
+    assert done.returncode == 1
+    assert "its check was not made" in done.stderr
+
+
 def test_tests_that_pass_at_the_last_try(auto, api):
     api.add(Text("One."), Text("Two."), Text("Three."), bash("touch ~/fixed"))
     assert auto.run(*rules(auto, TESTS + 'failed.deny = "Mend them."'), *BASH, "Go").returncode == 0
