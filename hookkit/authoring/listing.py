@@ -27,6 +27,8 @@ from hookkit.words.actions import ACTIONS
 class ListedRule(TypedDict):
     id: str
     place: str
+    description: str
+    mode: str
     conditions: dict[str, object]
     actions: list[str]
 
@@ -70,6 +72,8 @@ def _entry(rule: Definition) -> ListedRule:
     return {
         "id": rule.id,
         "place": str(rule.location),
+        "description": str(rule.table.get("description", "")),
+        "mode": rule.mode,
         "conditions": {label(clause): clause.value for clause in rule.clauses},
         "actions": list(_actions(rule.table)),
     }
@@ -129,7 +133,10 @@ def _table(rules: list[ListedRule]) -> Iterator[str]:
     place_width = max((len(rule["place"]) for rule in rules), default=0)
     for rule in rules:
         place = paint(rule["place"].ljust(place_width), "dim", sys.stdout)
-        yield f"  {rule['id']:<{id_width}}  {place}  {', '.join(rule['actions'])}"
+        mode = f" (mode: {rule['mode']})" if rule["mode"] else ""
+        yield f"  {rule['id']:<{id_width}}  {place}  {', '.join(rule['actions'])}{mode}"
+        if rule["description"]:
+            yield f"      {one_line(rule['description'])}"
         yield from (f"      {name} = {brief(test, 70)}" for name, test in rule["conditions"].items())
 
 

@@ -85,8 +85,11 @@ class Rehearsal(Context):
         named = map(as_text, there if isinstance(there, list) else [there])
         return any(wildcard.matches(wanted, paths.normalize(paths.join(project, path))) for path in named)
 
-    def run(self, argv: list[str], timeout: float, request: Request) -> tuple[int, str] | None:
+    def run(
+        self, argv: list[str], timeout: float, request: Request, as_hook: bool = False
+    ) -> tuple[int, str] | None:
         self.effects.append(("run", argv))
+        self.stderr = self.result[1] if self.result else ""
         return self.result
 
     def log(self, path: str, line: str) -> None:

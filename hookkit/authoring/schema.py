@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping
 from typing import Union
 
+from hookkit.compiler.modes import MODES
 from hookkit.compiler.sources import PRESETS
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
@@ -78,6 +79,7 @@ def _shapes() -> JsonObject:
         **dict.fromkeys(("values", "rewrite"), {"type": "object"}),  # noqa: RUF024 - never changed.
         "rules": {"type": "array", "items": _ref("rule")},
         "lists": {"type": "object", "additionalProperties": {"type": "array", "items": _ref("value")}},
+        "modes": {"type": "object", "additionalProperties": {"enum": list(MODES)}},
         "event": event,
         "events": _one_or_more(_either(_ref("event"), {"const": "*"})),
         "resets": _one_or_more(_either(_ref("event"), {"const": "prompt"})),

@@ -85,5 +85,7 @@ def _usage() -> str:
 
 
 def _unknown(name: str) -> str:
+    if name == "pass":
+        return "`hookkit pass` is no command: the person sends it as a prompt, in the session"
     found = suggest.nearest(name, [*COMMANDS, *events.EVENTS])
     return f"unknown command `{name}`; " + (f"did you mean `{found}`?" if found else "see `hookkit --help`")

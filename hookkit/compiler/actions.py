@@ -159,6 +159,7 @@ def empty_run() -> Run:
         "background": False,
         "gates": "",
         "then": None,
+        "relay": None,
         "passed": None,
         "failed": None,
     }

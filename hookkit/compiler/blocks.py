@@ -27,6 +27,8 @@ def has_action(table: Table) -> bool:
 
 def compile_block(table: Table, location: Location, setting: Setting, key: str, outer: Enclosure) -> Block:
     compiled = _compile_actions(table, location, setting)
+    if compiled.pop("relay", None) is not None and "run" not in table:
+        (location / "relay").error("`relay` needs `run` beside it")
     if "run" in table:
         # Those that use its result move inside it, to follow it.
         own = compiled.pop("run", empty_run())
@@ -97,6 +99,9 @@ def _fill_out(
             raise Invalid("`timeout` must be more than zero")
     with location / "background":
         run["background"] = shapes.flag("background", table.get("background", False))
+    if "relay" in table:  # A block of its own, so that it is counted only when the program has answered.
+        relay = run["relay"] = _block({"relay": ""}, f"{key}/relay", setting)
+        relay["counter"] = compile_counter({}, location, setting, relay, outer, None)
     run["passed"] = _result_block("passed", table, location, setting, key, outer)
     run["failed"] = _result_block("failed", table, location, setting, key, outer)
 
@@ -105,12 +110,12 @@ def _fill_out(
     run["uses_plugin"] = uses(programs, "plugin", f"env.{setting.names.vocabulary.plugin_variable}")
     afterwards = {action for block in blocks.values() for action in action_names(block)}
     if setting.event.has("gate") and afterwards.intersection(having("guards")):
-        run["gates"] = "deny" if "deny" in afterwards else "ask"
+        run["gates"] = "ask" if afterwards.isdisjoint(("deny", "relay")) else "deny"
     if run["background"]:
         for name, block in blocks.items():
             for action in action_names(block).intersection(having("reply")):
                 text = f"`{action}` cannot follow a background run: the reply has gone"
-                (location / name / action).error(text)
+                (location / action if name == action else location / name / action).error(text)
 
 
 def _result_block(

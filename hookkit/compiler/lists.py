@@ -57,7 +57,7 @@ class Lists:
             if isinstance(value, str) and re.search(_REFERENCE, value):
                 return self._spread([value], location)
             return value
-        return "x"  # object valid test, so that one mistake gives one error.
+        return "x"  # A valid test, so that one mistake gives one error.
 
     def items(self, name: str) -> list[object]:
         if name not in self._written:

@@ -44,7 +44,7 @@ def _plan(rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwir
         "always": always,
         "index": index,
         "upkeep": upkeep,
-        "guards": any(rule["guards"] for _, rule in rules),
+        "guards": any(rule["guards"] and not rule["on_trial"] for _, rule in rules),
         "unwired": unwired,
     }
 

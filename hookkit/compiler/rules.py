@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hookkit.compiler import row, shapes
+from hookkit.compiler import modes, row, shapes
 from hookkit.compiler.actions import Setting
 from hookkit.compiler.blocks import BLOCK_KEYS, compile_block, compile_pressed, has_action
 from hookkit.compiler.conditions import Clause, compile_clauses, written_clauses
 from hookkit.compiler.counters import Enclosure
-from hookkit.compiler.locations import Invalid, Problem, unknown
+from hookkit.compiler.locations import Invalid, Location, Problem, unknown
 from hookkit.compiler.names import Names, offers
 from hookkit.compiler.sources import Sources, Written
 from hookkit.compiler.walk import action_names, blocks_in
 from hookkit.errors import HookkitError
-from hookkit.inspect import wildcard
 from hookkit.inspect.bash import line
 from hookkit.inspect.commands import pattern
 from hookkit.model.plan import Block, Rule, Test
@@ -26,6 +25,18 @@ from hookkit.words.subjects import SUBJECTS
 
 _INNER = ("passed", "failed", "exhausted")
 _KEYS = {*RULE_KEYS, *CONDITION_KEYS, *BLOCK_KEYS}
+_SWITCH_OFF = 'to leave the rule out, put `off = ["{id}"]` at the top of the file'
+_SOFTEN = (
+    'to have it ask or only log, put `"{id}" = "ask"` or `"trial"` under `[mode]`; '
+    "to warn, use `tell` or `context`"
+)
+# Keys that other tools have, and what does their job here.
+_BORROWED = {
+    **dict.fromkeys(("enabled", "disabled", "enable", "disable", "active", "skip"), _SWITCH_OFF),
+    **dict.fromkeys(("mode", "severity", "level", "warn", "dry_run", "trial"), _SOFTEN),
+    **dict.fromkeys(("name", "title"), "did you mean `id`?"),
+    **dict.fromkeys(("comment", "note", "why"), "did you mean `description`?"),
+}
 
 
 class Definition:
@@ -39,6 +50,7 @@ class Definition:
         self.name = self.id or str(self.location)
         self.key = key
         self.vocabulary = vocabulary
+        self.mode = ""
         self.events: list[str] = []
         self.clauses: list[Clause] = []
         self.by_event: dict[str, Rule] = {}
@@ -52,8 +64,9 @@ class Definition:
             (self.location / key).error(self._misplaced(key))
         if self.table.keys() <= _KEYS and not has_action(self.table):
             self.location.error(f"the rule has no action; give it one of {', '.join(ACTIONS)}")
-        with self.location / "id":
-            shapes.text("id", self.table.get("id", ""))
+        for key in ("id", "description"):
+            with self.location / key:
+                shapes.text(key, self.table.get(key, ""))
         for key in ("fires", "ignores"):
             with self.location / key:
                 for example in shapes.listed(key, self.table.get(key) or ""):
@@ -61,6 +74,8 @@ class Definition:
                         raise shapes.wrong(key, "texts, or tables of payload fields", example)
 
     def _misplaced(self, key: str) -> str:
+        if key in _BORROWED:
+            return f"unknown key `{key}`; " + _BORROWED[key].format(id=self.id or "ID")
         if key in FILE_KEYS:
             return f"`{key}` belongs at the top of the file, above the first `[[rule]]`"
         if key in SUBJECTS or any(offers(event, key) for event in self.vocabulary.events.values()):
@@ -149,6 +164,8 @@ class Definition:
             "waits": any(inner["waits"] for inner in blocks_in(block)),
             "guards": block["guards"],
             "allows": "allow" in action_names(block),
+            "on_trial": False,
+            "mode": "",
             "block": block,
         }
 
@@ -160,6 +177,16 @@ class Definition:
         return "machine" in subjects or (
             block["guards"] and subjects.isdisjoint(("path", "writes", "branch"))
         )
+
+    def take_mode(self, mode: str, entry: Location | None) -> None:
+        """`entry` is where the rule is named in full. A wildcard passes over a rule that it cannot change."""
+        for event, rule in self.by_event.items():
+            if mode == "trial":
+                rule["on_trial"], self.mode = True, mode
+            elif modes.decide_as(mode, rule["block"], self.vocabulary.events[event]):
+                rule["mode"] = self.mode = mode
+        if entry and self.events and not self.mode:
+            entry.error(f"`{self.id}` has no `deny` or `ask` that {self.events[0]} could turn into `{mode}`")
 
     def required(self, subject: str) -> Clause | None:
         return next(
@@ -207,7 +234,11 @@ class Ruleset:
                 key = f"{key}#{taken[key]}"
             with written.location:
                 compiled.append(Definition(written, sources, key, vocabulary))
-        off = self._off()
+        ids = {written.id for written in sources.rules if written.id}
+        chosen, off = modes.by_id(sources.modes, ids), self._off(ids)
+        for rule in compiled:
+            if rule.id in chosen:
+                rule.take_mode(*chosen[rule.id])
         self.rules = [rule for rule in compiled if rule.id not in off]
         self.switched_off = [rule for rule in compiled if rule.id in off]
         order = list(dict.fromkeys(error.file for error in sources.errors))
@@ -215,16 +246,11 @@ class Ruleset:
             sources.errors, key=lambda error: (order.index(error.file), error.line, error.text)
         )
 
-    def _off(self) -> set[str]:
-        ids = {written.id for written in self.sources.rules if written.id}
+    def _off(self, ids: set[str]) -> set[str]:
         off = set()
         for text, location in self.sources.off:
-            wanted = wildcard.parse(text)
-            candidates = ids & {wanted} if isinstance(wanted, str) else ids
-            found = {rule_id for rule_id in candidates if wildcard.matches(wanted, rule_id)}
-            if not found:
-                location.error(str(unknown("rule id", text, ids)))
-            off |= found
+            with location:
+                off.update(modes.matching_ids(text, ids))
         return off
 
     def checked(

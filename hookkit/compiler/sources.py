@@ -46,6 +46,7 @@ class Sources:
         self.errors: list[Problem] = []
         self.rules: list[Written] = []
         self.off: list[tuple[str, Location]] = []
+        self.modes: list[tuple[object, Location]] = []
         self.vouched: dict[str, list[str]] = {"not_secret": [], "not_shipped": []}
         self.lists = Lists()
         self._open: list[str] = []
@@ -138,6 +139,8 @@ class Sources:
                 else:
                     self._read_file(_from(folder, included))
         self.off += [(rule_id, top / "off") for rule_id in _names("off", table, top)]
+        if table.get("mode", {}) != {}:
+            self.modes.append((table["mode"], top / "mode"))
         for key, names in self.vouched.items():
             names += _names(key, table, top)
         if table.get("list", {}) != {}:

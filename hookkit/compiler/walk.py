@@ -9,7 +9,7 @@ from hookkit.words.actions import ActionTrait, having
 
 
 def following(run: Run) -> dict[str, Block]:
-    blocks = {"then": run["then"], "passed": run["passed"], "failed": run["failed"]}
+    blocks = {"then": run["then"], "relay": run["relay"], "passed": run["passed"], "failed": run["failed"]}
     return {name: block for name, block in blocks.items() if block}
 
 

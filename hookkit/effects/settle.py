@@ -70,7 +70,11 @@ def _write_journal(outcome: Outcome, is_recording: bool) -> None:
         if "show" in firing.actions:  # The row is drawn all day long.
             continue
         journal.note(context, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), **extra)
+    for firing in outcome.trials:
+        journal.note(
+            context, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), trial=True, **extra
+        )
     for rule, text in outcome.problems:
         journal.note(context, rule, error=text, **extra)
-    if extra and not (outcome.firings or outcome.problems):
+    if extra and not (outcome.firings or outcome.trials or outcome.problems):
         journal.note(context, "", actions=[], **extra)

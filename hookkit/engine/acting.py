@@ -38,6 +38,8 @@ class Performance:
         self.firing.keeps_going |= self.block["loops"]
         for name in self.block["actions"]:
             self.firing.actions.append(name)
+            if self.firing.rule["on_trial"]:
+                continue
             try:
                 ACTIONS[name].perform(self, self.block["actions"])
             except Exception as error:
@@ -73,7 +75,11 @@ class Performance:
 
 def fire(found: Match, outcome: Outcome) -> None:
     firing = Firing(found.views[0])
-    outcome.firings.append(firing)
+    if firing.rule["on_trial"]:
+        outcome.trials.append(firing)
+        outcome = Outcome(outcome.request, outcome.context)  # Nobody hears of its problems.
+    else:
+        outcome.firings.append(firing)
     performance = Performance(firing.rule["block"], found.views, firing, outcome)
     performance.certain = not found.doubt
     performance.perform()

@@ -64,7 +64,7 @@ def is_switched_off(rule_id: str, switches: str | None) -> bool:
 
 def _try(view: View, outcome: Outcome, trace: match.Trace | None) -> None:
     found = match.match(view, trace)
-    if found.doubt:
+    if found.doubt and not view.rule["on_trial"]:
         result = "counts as matched" if found.views else "was skipped"
         outcome.problem(view.rule, f"could not be judged and {result}: {found.doubt}")
     if found.views:

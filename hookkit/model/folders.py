@@ -23,6 +23,19 @@ def plugin_name(rules_file: str) -> str | None:
     return name if isinstance(name, str) else None
 
 
+def owner(rules_file: str, project: str, home: str) -> str:
+    """Whose rules these are, as a person would say it."""
+    folder = paths.parent(rules_file)
+    if name := plugin_name(rules_file):
+        return f"plugin {name}"
+    if paths.name(folder) == "hookkit.local":
+        return "local scope"
+    if paths.name(folder) == "hookkit":
+        is_projects = paths.parent(paths.parent(folder)) == paths.resolve(project) != paths.resolve(home)
+        return "project scope" if is_projects else "user scope"
+    return paths.name(rules_file)
+
+
 def own_folder(rules_file: str) -> str:
     """A plugin goes by its name, because its folder is new at each start. Other rules go by their path."""
     name = plugin_name(rules_file) if paths.name(rules_file) == "rules.toml" else None

@@ -36,6 +36,7 @@ class Outcome:
         self.fields: dict[str, object] = {}
         self.cells: list[Cell] = []
         self.firings: list[Firing] = []
+        self.trials: list[Firing] = []  # What the rules on trial would have done.
         self.jobs: list[Job] = []
         self.problems: list[tuple[str, str]] = []
         self.failures: list[str] = []
@@ -44,6 +45,11 @@ class Outcome:
         if not text.isascii():  # Half of a surrogate pair would make the API refuse the next request.
             text = text.encode("utf-8", "replace").decode()
         self.texts[channel][text] = None
+
+    def refuse(self, channel: Channel, rule: Named, reason: str) -> None:
+        """A denial or a question says whose it is, so that the person can find the rule."""
+        gap = "\n" if "\n" in reason else " "
+        self.say(channel, f"{reason.rstrip()}{gap}[hookkit rule {rule['name']}, {self.context.owner()}]")
 
     def problem(self, rule: Named | None, text: str, error: BaseException | None = None) -> None:
         """Tell the person, and the journal. `text` must hold nothing from the payload; `error` may."""

@@ -108,6 +108,7 @@ class Run(TypedDict):
     background: bool
     gates: Literal["", "deny", "ask"]  # The answer to a tool call that it should have judged, and could not.
     then: Block | None  # The actions beside it that use its result.
+    relay: Block | None
     passed: Block | None
     failed: Block | None
 
@@ -127,6 +128,7 @@ class Actions(TypedDict, total=False):
     reply: dict[str, ReplyField]
     log: Log
     run: Run
+    relay: Text
     notify: Text
     type: list[Text]
     keys: list[str]
@@ -180,6 +182,8 @@ class Rule(Named):
     waits: bool
     guards: bool
     allows: bool
+    on_trial: bool  # It only logs what it would have done.
+    mode: str  # What `[mode]` has turned its `deny` or `ask` into, if anything.
     block: Block
 
 

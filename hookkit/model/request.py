@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, TypedDict
 
 from hookkit.inspect.activity import Activity
 from hookkit.inspect.workspace.workspace import Workspace
 from hookkit.system.json import JsonObject
+
+
+class Answer(TypedDict):
+    """What a hook script has said."""
+
+    decision: str
+    reason: str
+    context: str
+    tell: str
+    tool_input: JsonObject | None
+    fields: dict[str, object]
 
 
 class Request(Protocol):
@@ -39,6 +50,11 @@ class Request(Protocol):
 
     def as_tool_output(self, value: object) -> object:
         """`value` in the shape that the host takes in place of this tool's output."""
+
+    def read_answer(self, status: int, stdout: str, stderr: str) -> Answer: ...
+
+    def last_prompt(self) -> str | None:
+        """The latest that the host has recorded as a person's. None if there is no record to read."""
 
     def is_internal(self) -> bool:
         """Whether it is the host's own housekeeping, which no rule is meant for."""

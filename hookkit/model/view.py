@@ -7,7 +7,7 @@ from re import Match
 from hookkit.inspect.commands.command import Command
 from hookkit.model.context import Context
 from hookkit.model.plan import Rule
-from hookkit.model.request import Request
+from hookkit.model.request import Answer, Request
 from hookkit.system.json import JsonObject
 
 
@@ -26,6 +26,7 @@ class View:
     doubt = ""  # What could not be judged.
     output: str | None = None
     status: int | None = None
+    answer: Answer | None = None  # Of a `run` whose reply is relayed.
 
     def __init__(self, request: Request, context: Context) -> None:
         self.request = request

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sys
 
-from hookkit.effects import settle
+from hookkit.effects import passes, settle
 from hookkit.engine import decide
 from hookkit.errors import HookkitError, describe
 from hookkit.hosts import identify, unknown
-from hookkit.model import folders
+from hookkit.model import folders, pass_prompt
 from hookkit.model.context import Context
 from hookkit.model.host import Host, Reply
 from hookkit.model.outcome import Outcome
@@ -48,12 +48,13 @@ def dispatch(event: str, arguments: list[str], cache: str | None, handed: bytes 
         outcome = decide.decide(plan, request, context) if plan else Outcome(request, context)
         if request.host == "unknown" and plan and plan["guards"]:
             unknown.own_up(outcome)
+        is_passing = not broken and _mind_passes(outcome, host)
         has_lapsed = host.watch_wiring(outcome)
         if broken and host.event(event):
             failures.rules_broken(outcome, broken, host)
         elif plan and plan["unwired"]:
             failures.wiring_stale(outcome, plan["unwired"])
-        elif not (plan or has_lapsed):
+        elif not (plan or has_lapsed or is_passing):
             return 0
         return _conclude(outcome, host)
     except Exception as error:
@@ -93,9 +94,32 @@ def _parsed(data: bytes | None) -> json.JsonObject:
     return payload
 
 
+def _mind_passes(outcome: Outcome, host: Host) -> bool:
+    """Returns whether the call asks for a pass. One that cannot be stored leaves the refusal standing."""
+    request = outcome.request
+    prompt = request.payload.get("prompt")
+    is_asking = isinstance(prompt, str) and "pass" in prompt[:40].lower() and pass_prompt.is_one(prompt)
+    try:
+        if is_asking and request.event == host.vocabulary().prompt:
+            passes.grant(outcome)
+        elif outcome.texts["deny"] and (event := host.event(request.event)) and event.has("gate"):
+            passes.review_refusal(outcome)
+    except OSError as error:
+        if is_asking:
+            outcome.problem(None, "no pass was given", error)
+    return is_asking
+
+
 def _conclude(outcome: Outcome, host: Host) -> int:
     is_recording = outcome.context.env("HOOKKIT_RECORD") == "1"
-    if not (outcome.firings or outcome.problems or outcome.context.opened_state or is_recording):
+    if not (
+        outcome.firings
+        or outcome.trials
+        or outcome.problems
+        or outcome.texts["tell"]
+        or outcome.context.opened_state
+        or is_recording
+    ):
         return 0
     wait_for_retry = settle.settle(outcome, host, is_recording)
     status = _emit(host.encode(outcome))

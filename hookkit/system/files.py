@@ -157,11 +157,22 @@ def append(path: str, data: bytes) -> int:
         posix.close(descriptor)
 
 
-def remove(path: str) -> None:
+def remove(path: str) -> bool:
+    """Remove `path`. Of several processes that try, only one is told that it did."""
     try:
         posix.unlink(path)
     except OSError:
-        pass
+        return False
+    return True
+
+
+def overwrite(path: str, data: bytes) -> None:
+    """Quicker than `replace`, for a few bytes whose length never changes."""
+    descriptor = create(path)
+    try:
+        write_all(descriptor, data)
+    finally:
+        posix.close(descriptor)
 
 
 def by_age(folder: str) -> list[tuple[float, str]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from hookkit.model import jobs
@@ -42,21 +42,45 @@ def having(trait: ActionTrait) -> list[str]:
     return [name for name, action in ACTIONS.items() if trait in action.traits]
 
 
-def _say(act: Act, channel: Channel, text: Text) -> None:
-    first_views: dict[str, View] = {}  # One for each value of `per`, since each has been counted.
+def _first_views(act: Act) -> Iterable[View]:
+    """One for each value of `per`, since each has been counted."""
+    views: dict[str, View] = {}
     for view in act.views:
-        first_views.setdefault(view.per, view)
-    is_reason = channel in ("deny", "ask")
-    render = templates.render_reason if is_reason else templates.render_text
-    said = False
+        views.setdefault(view.per, view)
+    return views.values()
+
+
+def _say(act: Act, channel: Channel, text: Text) -> None:
+    for view in _first_views(act):
+        if (words := templates.render_text(text, view)).strip():
+            act.outcome.say(channel, words)
+
+
+def _refuse(act: Act, channel: Channel, text: Text) -> None:
+    reasons: dict[str, None] = {}
     try:
-        for view in first_views.values():
-            if (words := render(text, view)).strip():
-                act.outcome.say(channel, words)
-                said = True
+        for view in _first_views(act):
+            reasons[templates.render_reason(text, view)] = None
     finally:  # A refusal stands even if its reason cannot be read.
-        if is_reason and not said:
-            act.outcome.say(channel, f"Stopped by the rule `{act.firing.rule['name']}`.")
+        reason = "\n".join(filter(str.strip, reasons)) or f"Stopped by the rule `{act.firing.rule['name']}`."
+        act.outcome.refuse(channel, act.firing.rule, reason)
+
+
+def _relay(act: Act) -> None:
+    outcome, answer = act.outcome, act.views[0].answer
+    if answer is None:
+        return
+    if decision := answer["decision"]:
+        act.firing.actions.append(decision)
+        if decision == "allow":
+            _allow(act)
+        else:
+            _refuse(act, "ask" if decision == "ask" else "deny", answer["reason"])
+    _say(act, "context", answer["context"])
+    _say(act, "tell", answer["tell"])
+    if answer["tool_input"] is not None:
+        outcome.tool_input = answer["tool_input"]
+    outcome.fields.update(answer["fields"])
 
 
 def _allow(act: Act) -> None:
@@ -148,10 +172,10 @@ ACTIONS = {
         lambda act, given: _add(act, given["add"])),
     "deny": Action(
         "text", "Blocks, with this reason. On Stop, sends the agent back to work.",
-        lambda act, given: _say(act, "deny", given["deny"]), "answer", "reply", "guards", "blocks"),
+        lambda act, given: _refuse(act, "deny", given["deny"]), "answer", "reply", "guards", "blocks"),
     "ask": Action(
         "text", "Asks the person, with this reason.",
-        lambda act, given: _say(act, "ask", given["ask"]), "answer", "reply", "guards"),
+        lambda act, given: _refuse(act, "ask", given["ask"]), "answer", "reply", "guards"),
     "allow": Action(
         "true", "Skips the permission prompt.",
         lambda act, _: _allow(act), "answer", "reply"),
@@ -176,6 +200,9 @@ ACTIONS = {
     "run": Action(
         "argv", "Runs a program without a shell, with the payload on stdin.",
         lambda act, given: running.start(act, given["run"])),
+    "relay": Action(
+        "true", "Takes what `run` prints, and its exit status, as a hook's answer to the host.",
+        lambda act, _: _relay(act), "reply", "guards", "blocks"),
     "notify": Action(
         "text", "A toast in the session, and a desktop or terminal notification.",
         lambda act, given: _message(act, "notify", given["notify"]), "delayed"),

@@ -14,6 +14,7 @@ class Word:
 FILE_KEYS = {
     "include": Word("names", "Rules files, or hookkit:NAME for a preset. Their rules come first."),
     "off": Word("names", "The ids of rules to leave out. Wildcards work."),
+    "mode": Word("modes", 'Changes rules by id, with wildcards: "deny", "ask", or "trial" to only log.'),
     "list": Word("lists", "Named lists, which any file's conditions use as {{ list.NAME }}."),
     "not_secret": Word("names", "Files that `hookkit pack` may ship though they seem to hold a secret."),
     "not_shipped": Word("names", "Files that the plugin names but may lack, such as those made at run time."),
@@ -22,6 +23,7 @@ FILE_KEYS = {
 
 RULE_KEYS = {
     "id": Word("name", "A name for messages, `off` and the log."),
+    "description": Word("name", "What the rule is for. `hookkit list` shows it."),
     "on": Word("events", 'An event, a list of them, or "*" for all that are harmless to hook.'),
     "pressed": Word("button", "Makes the rule's cell a button, and gives the actions of a press."),
     "fires": Word("examples", "Inputs that the rule must match. `hookkit test` runs them."),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hookkit.errors import HookkitError
 from hookkit.inspect import wildcard
+from hookkit.model import pass_prompt
 from hookkit.model.act import Act
 from hookkit.model.jobs import Typing
 from hookkit.model.plan import Template, Text
@@ -35,7 +36,9 @@ def _typed(template: Text, view: View) -> str:
             text = text.lstrip(_MODE_KEYS)
     if not text.strip():
         raise HookkitError("there is no text to type")
-    return without_controls(text).strip()
+    if pass_prompt.is_one(text := without_controls(text).strip()):
+        raise HookkitError("only a person can give a pass")
+    return text
 
 
 def _starts_with_a_value(template: Text) -> bool:

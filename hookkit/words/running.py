@@ -7,7 +7,7 @@ import time
 from hookkit.errors import HookkitError, describe
 from hookkit.model.act import Act
 from hookkit.model.jobs import BackgroundRun, Launch
-from hookkit.model.plan import Run, Template
+from hookkit.model.plan import Block, Run, Template
 from hookkit.model.view import View
 from hookkit.system import files, paths
 from hookkit.system.run import TIMED_OUT
@@ -46,7 +46,7 @@ def finish(act: Act, run: Run, launches: list[Launch]) -> None:
         try:
             if left > 0 or result is None:
                 act.outcome.release_state()
-                result = act.outcome.context.run(argv, max(left, 0.0), views[0].request)
+                result = act.outcome.context.run(argv, max(left, 0.0), views[0].request, bool(run["relay"]))
             else:
                 result = (TIMED_OUT, "[timed out before it could start]")
         except OSError as error:
@@ -77,7 +77,11 @@ def _stop_the_call(act: Act, run: Run, cause: str) -> None:
     act.firing.unchecked = act.firing.unchecked or cause
     if answer := run["gates"]:
         act.firing.actions.append(answer)
-        act.outcome.say(answer, f"The rule `{act.firing.rule['name']}` could not check this call: {cause}")
+        act.outcome.refuse(
+            answer,
+            act.firing.rule,
+            f"The rule `{act.firing.rule['name']}` could not check this call: {cause}",
+        )
 
 
 def _refuse(act: Act, run: Run, views: list[View], cause: str) -> None:
@@ -95,6 +99,8 @@ def _follow(act: Act, run: Run, views: list[View], argv: list[str]) -> None:
     status = views[0].status
     if run["then"]:
         act.enter(run["then"], views, act.wait)
+    if run["relay"] and _relayed(act, run["relay"], views) and not (run["passed"] or run["failed"]):
+        return
     block = run["passed"] if status == 0 else run["failed"]
     if block and act.applies(block, views[0]):
         act.enter(block, views, 0.0 if run["background"] else act.wait)
@@ -108,6 +114,21 @@ def _follow(act: Act, run: Run, views: list[View], argv: list[str]) -> None:
     elif status and not run["then"]:
         # Not for the person, since an exit status may mean nothing. `hookkit log` has it.
         act.firing.actions.append(f"(exit status {status})")
+
+
+def _relayed(act: Act, block: Block, views: list[View]) -> bool:
+    """Returns whether the program gave an answer, be it an empty one."""
+    view, name = views[0], act.firing.rule["name"]
+    if view.status == TIMED_OUT:
+        return False
+    answer = view.answer = view.request.read_answer(view.status or 0, view.output or "", view.context.stderr)
+    if view.status and answer["tell"]:
+        answer["tell"] = f"hookkit: rule `{name}`: {answer['tell']}"
+    if act.firing.rule["mode"] and answer["decision"] in ("deny", "ask"):
+        answer["decision"] = act.firing.rule["mode"]
+    if any(answer.values()):
+        act.enter(block, views)
+    return True
 
 
 def _never_began(run: Run, view: View, argv: list[str]) -> bool:

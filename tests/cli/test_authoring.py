@@ -212,6 +212,8 @@ def test_list(plugin):
     assert listing["events"]["PreToolUse"][-1] == {
         "id": "push",
         "place": "rules.toml:2",
+        "description": "",
+        "mode": "",
         "conditions": {"unless.env.OK": True, "if.command": "git push -f"},
         "actions": ["deny"],
     }

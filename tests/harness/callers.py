@@ -3,7 +3,7 @@
 import json
 
 from tests.harness.agents import patch
-from tests.harness.plugin import DATA
+from tests.harness.plugin import DATA, unsigned
 
 RECORDED = ("codex", "copilot", "qwen", "gemini")
 GEMINI_EVENTS = {
@@ -67,7 +67,7 @@ class Caller:
 
 def answer(result):
     """The reply proper, which is the last line."""
-    return json.loads(result.stdout.splitlines()[-1]) if result.stdout else {}
+    return json.loads(unsigned(result.stdout).splitlines()[-1]) if result.stdout else {}
 
 
 def refusal(result):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -38,6 +39,11 @@ def starting(program):
     return [PYTHON, "-I", "-S", "-X", "utf8", program] if is_bundle else [program]
 
 
+def unsigned(text):
+    """Without the names of the rule and the plugin that end each refusal."""
+    return re.sub(r"(\s|\\n)\[hookkit rule [^]]*\]", "", text)
+
+
 def recorded(name):
     return json.loads((DATA / "payloads" / f"{name}.json").read_text())
 
@@ -50,7 +56,7 @@ class Result:
 
     @property
     def reply(self):
-        return json.loads(self.stdout) if self.stdout else {}
+        return json.loads(unsigned(self.stdout)) if self.stdout else {}
 
     @property
     def specific(self):

@@ -126,4 +126,4 @@ def test_on_a_full_disk_a_guard_holds_and_a_loop_ends(plugin):
     assert "decision" not in full("Stop", stop_hook_active=True)
     assert (plugin.bash("ls").decision, plugin.bash("ls").told) == ("deny", "")
     plugin.rules('[[rule]]\non = "PreToolUse"\nset.a = 1\nrun = ["false"]\nfailed.deny = "checked"')
-    assert full("PreToolUse")["hookSpecificOutput"]["permissionDecisionReason"] == "checked"
+    assert full("PreToolUse")["hookSpecificOutput"]["permissionDecisionReason"].startswith("checked")

@@ -77,7 +77,7 @@ def _rehearse(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> tuple
         for ruleset, plans, rehearsal in zip(rulesets, all_plans, rehearsals):
             rehearsal.result = None if options.status is None else (options.status, options.output)
             takes.append(_Take(ruleset, rehearsal, rehearsal.decide(plans.get(rehearsal.request.event))))
-        if any(take.outcome.firings for take in takes):
+        if any(take.outcome.firings or take.outcome.trials for take in takes):
             return kind, takes
         unmatched.append((kind, takes))
     return unmatched[0]
@@ -127,10 +127,13 @@ def _add(story: Story, source: str, ruleset: Ruleset, rehearsal: Rehearsal, outc
 
 
 def _about(source: str, rule: Definition, rehearsal: Rehearsal, outcome: Outcome) -> RuleStory:
-    firing = next((firing for firing in outcome.firings if firing.rule["key"] == rule.key), None)
+    firing = next(
+        (firing for firing in (*outcome.firings, *outcome.trials) if firing.rule["key"] == rule.key), None
+    )
     off = is_switched_off(rule.id, rehearsal.env("HOOKKIT_OFF"))
     tools = tools_of(rule, rehearsal.request.event)
     for_this_tool = tools is None or any(wildcard.matches(tool, rehearsal.request.tool) for tool in tools)
+    on_trial = ["(on trial, so only logged)"] if rule.mode == "trial" else []
     return {
         "source": source,
         "id": rule.id,
@@ -139,7 +142,7 @@ def _about(source: str, rule: Definition, rehearsal: Rehearsal, outcome: Outcome
         "off": off,
         "for_other_tools": not (for_this_tool or firing),
         "conditions": [] if off else verdicts.verdicts(rule, rehearsal),
-        "actions": list(dict.fromkeys(firing.actions)) if firing else [],
+        "actions": [*dict.fromkeys(firing.actions), *on_trial] if firing else [],
     }
 
 

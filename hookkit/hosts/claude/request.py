@@ -5,12 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from hookkit.errors import HookkitError
-from hookkit.hosts.claude import facts, forks, own_prompts, scopes, stop_cap, tool_files, tool_output, tools
+from hookkit.hosts.claude import (
+    facts,
+    forks,
+    own_prompts,
+    relay,
+    scopes,
+    stop_cap,
+    tool_files,
+    tool_output,
+    tools,
+)
+from hookkit.hosts.claude.transcript import steps
 from hookkit.inspect import activity
 from hookkit.inspect.workspace import mcp_files
 from hookkit.inspect.workspace.contents import Group
 from hookkit.inspect.workspace.workspace import Workspace
-from hookkit.model.request import Request
+from hookkit.model.request import Answer, Request
 from hookkit.system import env, json, paths
 
 PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"
@@ -82,6 +93,12 @@ class ClaudeRequest:
 
     def as_tool_output(self, value: object) -> object:
         return tool_output.shaped(value, self.tool, self.payload.get("tool_response"))
+
+    def read_answer(self, status: int, stdout: str, stderr: str) -> Answer:
+        return relay.read(self.event, status, stdout, stderr)
+
+    def last_prompt(self) -> str | None:
+        return steps.last_prompt(json.text(self.payload.get("transcript_path")))
 
     def is_internal(self) -> bool:
         return self.event == "SubagentStop" and self.payload.get("agent_type") == ""

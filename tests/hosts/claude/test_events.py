@@ -9,7 +9,7 @@ from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.wiring.entries import hooks_table
 from hookkit.hosts.claude.wiring.layout import HOOK_EVENTS as EVENTS
 from tests.harness.payloads import unknown_to_the_table
-from tests.harness.plugin import DATA, recorded
+from tests.harness.plugin import DATA, recorded, unsigned
 from tools import events_page
 
 HOST = json.loads((DATA / "host-names.json").read_text())
@@ -103,9 +103,9 @@ def test_deny_has_the_form_that_each_event_needs(plugin):
     plugin.rules(rule(takers("deny"), 'deny = "no"'))
     results = {name: plugin.fire(name, session_id=name) for name in takers("deny")}
     assert {name: result.reply for name, result in results.items() if result.status == 0} == expected
-    assert {name: (r.status, r.stdout, r.stderr) for name, r in results.items() if r.status} == dict.fromkeys(
-        by_status, (2, "", "no\n")
-    )
+    assert {
+        name: (r.status, r.stdout, unsigned(r.stderr)) for name, r in results.items() if r.status
+    } == dict.fromkeys(by_status, (2, "", "no\n"))
 
 
 def test_ask_allow_and_rewrite(plugin):

@@ -42,6 +42,14 @@ def read(path: str, start: int = 0, *, tools: bool = False) -> Iterator[Step]:
     return _Reader(path, tools).steps(path, start)
 
 
+def last_prompt(path: str) -> str | None:
+    found = None
+    for step in read(path) if files.exists(path) else ():
+        if step.role == "user":
+            found = next(step.text(), "")
+    return found
+
+
 def each_row(path: str, start: int, kinds: frozenset[bytes]) -> Iterator[JsonObject]:
     with rows.open_file(path) as file:
         for first, end, head, _ in rows.lines(file, start):

@@ -40,7 +40,9 @@ class Need:
         self.busy_seconds = sum(runs) + max(waits, default=0)
         self.timeout = round(self.busy_seconds) + _OWN_SECONDS
         self.rewakes = bool(retrying)
-        self.blocks = EVENTS[event].has("gate") and any(compiled["guards"] for _, compiled in rules)
+        self.blocks = EVENTS[event].has("gate") and any(
+            compiled["guards"] and not compiled["on_trial"] for _, compiled in rules
+        )
 
     def group(self, locator: str) -> JsonObject:
         command = command_line(locator, self.event, self.blocks)
