@@ -32,13 +32,14 @@ def test_a_sound_machine(doctor):
 
 def test_missing_programs(doctor):
     assert doctor() == (
-        1,
+        0,
         {"claude": "`claude --version` does not run", "tmux": "not found, and the rules use `exit`"},
     )
 
 
-def test_an_old_tmux(doctor):
-    problems = {"tmux": "3.0a is too old, and the rules use `exit`"}
+def test_an_old_tmux(doctor, plugin):
+    plugin.rules('[[rule]]\non = "Stop"\nkeys = "Up"\n').run("sync")
+    problems = {"tmux": "3.0a is too old, and the rules use `keys`"}
     assert doctor(claude="2.10.1", tmux="tmux 3.0a") == (1, problems)
 
 

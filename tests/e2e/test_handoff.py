@@ -191,8 +191,8 @@ def test_the_row_shows_the_session_and_nudges_once_by_a_toast(host, api, start, 
         turn(pane, api, "Fuller.", usage={"input_tokens": 269_000})
         pane.wait_for("ctx 62% → /handoff")
         pane.wait_for("Context is at 62%.")
-        turn(pane, api, "Fuller still.", usage={"input_tokens": 300_000})
-        pane.wait_for("ctx 69% → /handoff")
+        turn(pane, api, "Fuller still.", usage={"input_tokens": 320_000})
+        pane.wait_for("ctx 74% → /handoff")
         assert "Stop says" not in pane.screen().partition("Fuller.")[2]
         assert sum("Consider /handoff" in line for line in notified()) == 1
     assert not (host.config / "settings.json").exists()
@@ -233,8 +233,7 @@ def test_an_old_file_can_be_loaded_or_dismissed(host, api, start, button, reques
 def test_with_no_mod_and_no_tmux_the_steps_are_shown(host, api, start):
     host.hide_tmux()
     api.add(writing(host), Text("Saved."))
-    with start() as pane:
-        pane.submit("/handoff:handoff")
+    with start("/handoff:handoff") as pane:
         pane.wait_for("/rename fix-login-2", 40)
         assert "not inside tmux" in pane.screen()
         assert "ctx " not in pane.screen()

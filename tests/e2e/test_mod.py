@@ -308,7 +308,7 @@ def test_hooks_get_the_figures_of_the_reply_that_has_just_ended(ui, api, host):
     assert 240 < figures.pop("cache_seconds") <= 300
     assert figures == {
         "mod": True,
-        "context_tokens": 201_200,
+        "context_tokens": 201_220,  # With the reply.
         "context_window": shown["context_window"]["context_window_size"],
         "context_used": shown["context_window"]["used_percentage"],
         "cost": round(shown["cost"]["total_cost_usd"], 2),

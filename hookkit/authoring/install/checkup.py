@@ -53,8 +53,11 @@ def _tmux(findings: list[Findings]) -> Check:
         remedy = (
             "Windows has no tmux: use WSL." if paths.WINDOWS else f"Install tmux {_OLDEST_TMUX} or later."
         )
-        return Check("error", "tmux", f"{lack}, and the rules use {', '.join(needed)}", remedy)
-    return Check("ok", "tmux", f"{lack}; only `type`, `keys`, `exit` and `hookkit auto` need it")
+        text = f"{lack}, and the rules use {', '.join(needed)}"
+        if "keys" in used:
+            return Check("error", "tmux", text, remedy)
+        return Check("warning", "tmux", text, f"{remedy} Only a session that does not load the mod needs it.")
+    return Check("ok", "tmux", f"{lack}; only `keys` and `hookkit auto` always need it")
 
 
 def _folders() -> Iterator[Check]:

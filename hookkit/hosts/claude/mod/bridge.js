@@ -80,16 +80,17 @@ async function publish($) {
   await $.fs.write(setup.figures, text)
 }
 
-// These are dearer to read, and change only by a command or a turn.
+// These are dearer to read, and change only by a command or a response.
 async function measure($) {
   session.style = (await $.config.list()).find(({ key }) => key === 'outputStyle')
-  if (contextLimit && session.status !== 'idle') return
   contextLimit = (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.rawMaxTokens
 }
 
 async function refresh($) {
-  if ((setup.has_row || setup.has_figures) && measured.at !== session.changedAt) {
-    measured = { at: session.changedAt, done: measure($).catch(() => {}) }
+  const { tokens } = (await $.session.usage()).context
+  const at = `${session.changedAt} ${tokens}`
+  if ((setup.has_row || setup.has_figures) && measured.at !== at) {
+    measured = { at, tokens, done: measure($).catch(() => {}) }
   }
   await measured.done
   await publish($)
@@ -236,7 +237,8 @@ export const register = on => {
     if (setup?.has_figures) {
       on('turn.step', async function* ($, e, next) {
         const response = yield* next(e)
-        if (setup && e.agentId === undefined) await refresh($).catch(() => {})
+        // The turn waits for this. The limit is known only from the first response on, and then hardly moves.
+        if (setup && e.agentId === undefined) await (measured.tokens ? publish($) : refresh($)).catch(() => {})
         return response
       })
     }
