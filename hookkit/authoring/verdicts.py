@@ -67,7 +67,8 @@ def why_not_allowed(views: Sequence[View]) -> str:
     matched = {view.command for view in views}
     if matched == {None}:
         return "no `allow` rule matches every path of the call"
-    for command in commands(views[0].context):
+    # The head of a loop goes with the commands in it, so they are named first.
+    for command in sorted(commands(views[0].context), key=lambda command: not command.words):
         if command.needs_allow and matched.isdisjoint(_with_wrappers(command)):
             return f"no `allow` rule matches {brief(command.text)}"
     return (

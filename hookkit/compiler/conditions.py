@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hookkit.compiler import shapes
+from hookkit.compiler import shapes, usages
 from hookkit.compiler.locations import Invalid, Location, unknown
 from hookkit.compiler.names import Names, reference
 from hookkit.compiler.templates import compile_template, uses_path
@@ -64,6 +64,8 @@ class Clause(WrittenClause):
         for test in self.condition["tests"]:
             if test[0] == "command":
                 found.append(test[1])
+            elif test[0] == "usage":
+                found.append((tuple((program, None) for program in test[1][0]), (), (), 0))
             else:
                 found.append(test[2] if test[0] == "template" else None)
         return found
@@ -81,6 +83,8 @@ class Clause(WrittenClause):
         return [compile_test(self.name, self.value)]
 
     def _pattern(self, option: object, names: Names) -> Test:
+        if self.subject == "command" and usages.is_usage(option):
+            return ("usage", usages.compile_usages(shapes.table(self.name, option, "")))
         if not isinstance(option, str):
             if isinstance(option, list) or type(option) in (int, float):
                 raise shapes.wrong(self.name, "a pattern or a list of patterns", option)
@@ -112,7 +116,9 @@ def written_clauses(table: shapes.Table, location: Location) -> Iterator[Written
 
 def _flatten(required: bool, words: list[str], value: object, location: Location) -> Iterator[WrittenClause]:
     """TOML nests `if.a.b = 1`. A table is a test, and not more of the name, once it has a test's key."""
-    if isinstance(value, dict) and value and TESTS.keys().isdisjoint(value) and words[0][:1] != "$":
+    if words == ["command"] and usages.is_usage(value):
+        yield WrittenClause(required, words, value, location)
+    elif isinstance(value, dict) and value and TESTS.keys().isdisjoint(value) and words[0][:1] != "$":
         for name, inner in value.items():
             yield from _flatten(required, [*words, name], inner, location / name)
     else:

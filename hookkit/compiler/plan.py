@@ -5,7 +5,7 @@ from __future__ import annotations
 import marshal
 from collections.abc import Sequence
 
-from hookkit.compiler import tests
+from hookkit.compiler import tests, usages
 from hookkit.compiler.conditions import Clause
 from hookkit.compiler.reach import rules_by_event
 from hookkit.compiler.rules import Definition
@@ -39,6 +39,13 @@ def _plan(rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwir
             index[_COMMANDS].setdefault(program, [])
         if not gates:
             always.append(number)
+    shared: dict[
+        tuple[int, ...], list[int]
+    ] = {}  # A list that many needles have is stored, and loaded, once.
+    for by_needle in index.values():
+        by_needle.update(
+            {needle: shared.setdefault(tuple(found), found) for needle, found in by_needle.items()}
+        )
     return {
         "rules": [marshal.dumps(rule) for _, rule in rules],  # type: ignore[arg-type]
         "always": always,
@@ -52,6 +59,9 @@ def _plan(rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwir
 def _gates(definition: Definition, rule: Rule) -> list[Gate]:
     """The rule can match only if one of these is open. With none, it is always tried."""
     if rule["programs"] and (clause := definition.required("command")):
+        first, *others = clause.condition["tests"]
+        if first[0] == "usage" and not others:
+            return [(_COMMANDS, needle) for needle in usages.needles(first[1])]
         return [
             (_COMMANDS, needle)
             for known in filter(None, clause.known_patterns)

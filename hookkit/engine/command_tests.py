@@ -5,6 +5,7 @@ from __future__ import annotations
 from hookkit.engine import patterns
 from hookkit.inspect.commands import guesses, locating, pattern
 from hookkit.inspect.commands.command import Command
+from hookkit.inspect.usage import judge
 from hookkit.model.plan import Condition, Test
 from hookkit.model.view import View
 from hookkit.words import tests
@@ -15,7 +16,10 @@ def holds(condition: Condition, view: View) -> bool:
         return any(test[0] == "flag" and tests.passes(test, [], view) for test in condition["tests"])
     itself = condition["subject"] == "command" or not view.command.readable
     for test in condition["tests"]:
-        if test[0] not in patterns.KINDS:
+        if test[0] == "usage":
+            if judge.admits(test[1], view.command):
+                return True
+        elif test[0] not in patterns.KINDS:
             if _text_passes(test, view.command, itself, view):
                 return True
         elif _pattern_passes(test, view.command, itself, condition, view):

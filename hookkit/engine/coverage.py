@@ -8,6 +8,7 @@ from hookkit.engine import patterns, scopes
 from hookkit.inspect import activity
 from hookkit.inspect.commands import approval
 from hookkit.inspect.commands.command import Command
+from hookkit.inspect.usage import judge
 from hookkit.model.plan import Test
 from hookkit.model.view import View
 
@@ -22,8 +23,22 @@ def is_complete(views: Sequence[View]) -> bool:
             return False  # Not every match was judged.
         matched.setdefault(view.command, []).append(view)
     commands = views[0].request.activity().commands()
-    needing: list[activity.Owner] = [command for command in commands if command.needs_allow]
+    usages = _usages(views)
+    needing: list[activity.Owner] = [
+        command for command in commands if command.needs_allow and not _is_admitted_syntax(command, usages)
+    ]
     return all(_is_covered(owner, matched) for owner in needing or [None])
+
+
+def _usages(views: Sequence[View]) -> list[judge.Usages]:
+    rules = {view.rule["key"]: view.rule for view in views}.values()
+    conditions = (condition for rule in rules for condition in rule["scoped"] if condition["required"])
+    return [test[1] for condition in conditions for test in condition["tests"] if test[0] == "usage"]
+
+
+def _is_admitted_syntax(command: Command, usages: list[judge.Usages]) -> bool:
+    """The head of a loop, or an assignment, goes with the usages that the line's other commands match."""
+    return bool(usages) and not command.words and all(judge.admits(one, command) for one in usages)
 
 
 def _is_covered(command: activity.Owner, matched: dict[activity.Owner, list[View]]) -> bool:
@@ -57,6 +72,8 @@ def _as_written(view: View, command: activity.Owner) -> bool:
 def _approves(test: Test, view: View, command: Command) -> bool:
     if test[0] == "any":
         return any(_approves(option, view, command) for option in test[1])
+    if test[0] == "usage":
+        return judge.admits(test[1], command)
     if test[0] == "is":
         return approval.is_exactly(test[1], command)
     pattern = patterns.command(test, view)

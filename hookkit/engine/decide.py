@@ -34,9 +34,11 @@ def _judge(plan: Plan, outcome: Outcome, trace: match.Trace | None) -> None:
     view = View(outcome.request, context)
     for number in index.candidates(plan, view):
         rule: Rule = marshal.loads(plan["rules"][number])
+        if trace is None and _is_overruled(rule, outcome):
+            continue
         if not is_switched_off(rule["id"], context.env("HOOKKIT_OFF")):
             _try(view.of_rule(rule), outcome, trace)
-    if outcome.allowing:
+    if outcome.allowing and (trace or not outcome.decision):
         try:
             outcome.allowed = coverage.is_complete(outcome.allowing)
         except Exception as error:
@@ -53,6 +55,12 @@ def _judge_parts(plan: Plan, outcome: Outcome, trace: match.Trace | None) -> Non
         if outcome.tool_input is not None:
             outcome.part_inputs[number], outcome.tool_input = outcome.tool_input, None
     outcome.request, outcome.allowed = whole, are_allowed
+
+
+def _is_overruled(rule: Rule, outcome: Outcome) -> bool:
+    """A rule that only allows can change nothing once another has refused or asked."""
+    block = rule["block"]
+    return bool(outcome.decision) and list(block["actions"]) == ["allow"] and not block["counter"]
 
 
 def is_switched_off(rule_id: str, switches: str | None) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Literal, Optional, Protocol, TypedDict, Union
 
 from hookkit.inspect.commands.pattern import CommandPattern
+from hookkit.inspect.usage.judge import Usages
 from hookkit.inspect.wildcard import Wildcard
 from hookkit.inspect.workspace.patterns import PathPattern
 from hookkit.system.regex import Frozen
@@ -65,6 +66,7 @@ ValueTest = Union[
 Test = Union[
     ValueTest,
     tuple[Literal["command"], CommandPattern],
+    tuple[Literal["usage"], Usages],
     tuple[Literal["path"], PathPattern],
     tuple[Literal["glob"], str],
     # A pattern that is finished in each call, with as much of a command pattern as is known before.

@@ -21,7 +21,7 @@ _WITHOUT_VALUE = ("-readable", "-writable", "-executable", "-nouser", "-nogroup"
 _OPTIONS = ("-H", "-L", "-P", "-E", "-x", "-s", "-D", "-O1", "-O2", "-O3", "--")
 
 
-def _roots(words: list[str]) -> list[str]:
+def roots_of(words: list[str]) -> list[str]:
     roots: list[str] = []
     for before, word in zip(words, words[1:]):
         if (word in _OPTIONS or before == "-D") and not roots:
@@ -47,16 +47,16 @@ def found_by_words(start: Place, words: list[str], name: str) -> list[Found]:
 
         return f"{root.rstrip('/')}/{UNKNOWN}/{name}".removesuffix("/"), folders
 
-    return list(map(below, _roots(words)[:MOST_INPUTS]))
+    return list(map(below, roots_of(words)[:MOST_INPUTS]))
 
 
-def _stand_ins(command: Command) -> list[str]:
+def stand_ins(command: Command) -> list[str]:
     return [stand_in for stand_in, _ in found(command)]
 
 
 def run(wrapping: Wrapping) -> None:
     words, start = wrapping.command.words, 0
-    inputs = _stand_ins(wrapping.command) if not set(_RUNNING).isdisjoint(words) else []
+    inputs = stand_ins(wrapping.command) if not set(_RUNNING).isdisjoint(words) else []
     for at, word in enumerate([*words, ";"]):
         if not start and word in _RUNNING:
             start = at + 1
@@ -71,8 +71,8 @@ def run(wrapping: Wrapping) -> None:
 
 
 def files(command: Command, operands: list[str], writes: bool) -> Named:
-    deleted = _stand_ins(command) if _deletes(command) else []
-    return [(word, False) for word in _roots(command.words)] + [(word, True) for word in deleted]
+    deleted = stand_ins(command) if _deletes(command) else []
+    return [(word, False) for word in roots_of(command.words)] + [(word, True) for word in deleted]
 
 
 def _deletes(command: Command) -> bool:
