@@ -8,6 +8,7 @@ from typing import Union
 
 from hookkit.compiler.modes import MODES
 from hookkit.compiler.sources import PRESETS
+from hookkit.compiler.usages import USAGE_KEYS
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import INPUT_FIELDS, TOOL_NAMES
 from hookkit.hosts.claude.vocabulary import FACTS
@@ -75,7 +76,9 @@ def _shapes() -> JsonObject:
     return {
         **dict.fromkeys(("name", "template"), _TEXT),
         **dict.fromkeys(("names", "keys", "glob"), _one_or_more(_TEXT)),
-        **dict.fromkeys(("command", "path"), _ref("value")),
+        "command": _one_or_more(_either(_ref("value"), {**_table(USAGE_KEYS), "required": ["usage"]})),
+        "kinds": {"type": "object", "additionalProperties": _ref("names")},
+        "path": _ref("value"),
         **dict.fromkeys(("values", "rewrite"), {"type": "object"}),  # noqa: RUF024 - never changed.
         "rules": {"type": "array", "items": _ref("rule")},
         "lists": {"type": "object", "additionalProperties": {"type": "array", "items": _ref("value")}},

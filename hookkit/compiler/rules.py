@@ -210,7 +210,7 @@ def _names_show(table: shapes.Table) -> bool:
 
 def _names_a_command(test: Test) -> bool:
     if test[0] != "is":
-        return test[0] in ("command", "template")
+        return test[0] in ("command", "template", "usage")
     _, text, ignores_case = test
     return not ignores_case and any(
         command.text == text for command in line.scan(text, "/", "/", "/").commands

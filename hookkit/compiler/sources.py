@@ -15,7 +15,12 @@ _GUARD_TOPICS = (
     "git hooks remotes files disks system downloads secrets databases containers kubernetes infrastructure "
     "aws gcloud azure hosting publishing self"
 )
-PRESETS = ("autonomy", "guard", "secrets", *(f"guard/{topic}" for topic in _GUARD_TOPICS.split()))
+_READ_ONLY_TOPICS = "shell files git packages containers cloud system servers lists"
+PRESETS = (
+    *("autonomy", "guard", "read-only", "secrets"),
+    *(f"guard/{topic}" for topic in _GUARD_TOPICS.split()),
+    *(f"read-only/{topic}" for topic in _READ_ONLY_TOPICS.split()),
+)
 _DEPTH_LIMIT = 20
 # The plugin of a `hookkit auto` job has this folder, with the user's files as they were at its start.
 KEPT = ".hookkit-kept"
