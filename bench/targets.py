@@ -8,7 +8,7 @@ import sys
 
 from bench import peers
 from bench.timing import report, table
-from bench.workbench import COMMIT, GUARD, command_rules, many, regex_rules
+from bench.workbench import BOTH_PRESETS, COMMIT, GUARD, command_rules, many, regex_rules
 from tests.harness.plugin import DATA, PYTHON
 
 
@@ -35,6 +35,8 @@ def run(bench):
         guard,
         bench.bash("guard preset, commit with a heredoc", GUARD, COMMIT, target=1.5),
         guard_denied,
+        bench.bash("both presets, no match", BOTH_PRESETS, "make test", target=1.5),
+        bench.bash("both presets, allow", BOTH_PRESETS, expect="allow", target=1.5),
         bench.bash("a counter is updated", many(1, 'max = 99999\ncontext = "x"'), expect="x", target=1.75),
         *_on_a_long_session(bench),
     ]

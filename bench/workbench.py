@@ -9,6 +9,7 @@ from tests.harness.plugin import DATA, ROOT, Plugin
 
 BUNDLE = ROOT / "dist" / "hookkit"
 GUARD = 'include = ["hookkit:guard"]\n'
+BOTH_PRESETS = 'include = ["hookkit:guard", "hookkit:read-only"]\n'
 HARMLESS = "cd api && git status --short | head -20"
 COMMIT = """git add -A && git commit -m "$(cat <<'EOF'\nFix the parser (it's been broken)\nEOF\n)\""""
 

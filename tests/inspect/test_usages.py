@@ -66,8 +66,8 @@ def test_own_kinds_and_secrets(tmp_path):
 
 
 def test_a_usage_can_excuse_a_command_from_a_refusal(tmp_path):
-    text = "[[rule]]\nid = 'no'\non = 'PreToolUse'\nif.command = 't'\nunless.command.usage = 't show [-v]'\ndeny = 'x'"
-    rules = Approver(tmp_path, text)
+    conditions = "if.command = 't'\nunless.command.usage = 't show [-v]'"
+    rules = Approver(tmp_path, f"[[rule]]\nid = 'no'\non = 'PreToolUse'\n{conditions}\ndeny = 'x'")
     assert [rules.fired(line) for line in ("t show -v", "t show -x", "t")] == [[], ["no"], ["no"]]
 
 
