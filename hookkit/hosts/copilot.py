@@ -50,7 +50,7 @@ TOOLS = {
     "Bash": Tool("Bash", "command description"),
     "Read": Tool("Read", "file_path:path"),
     "Write": Tool("Write", "file_path:path content:file_text"),
-    "Edit": Tool("Edit", _EDIT),
+    "Edit": Tool("Edit", _EDIT, patch="input"),
     "Grep": Tool("Grep", _GREP),
     "Glob": Tool("Glob", "pattern path:paths"),
     "Agent": Tool("Agent", "description prompt subagent_type:agent_type name model"),
@@ -59,7 +59,7 @@ TOOLS = {
     "AskUserQuestion": Tool("AskUserQuestion"),
     "skill": Tool("Skill", "skill"),
     # A patch comes as `Edit`, with text for its whole input. Only a matcher uses this name.
-    "apply_patch": Tool("Edit", also="Write"),
+    "apply_patch": Tool("Edit", also="Write", patch="input"),
     # As PermissionRequest names them.
     "bash": Tool("Bash", "command"),
     "powershell": Tool("PowerShell", "command"),

@@ -68,6 +68,7 @@ class Gemini(Dialect):
     echoes_blocks = True
     mcp_names = ("mcp_{server}_{tool}",)
     project_in_shell = "."
+    shows_hook_names = True
     milliseconds_from = 0
     settings = Settings(
         ".gemini",

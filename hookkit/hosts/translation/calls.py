@@ -30,7 +30,7 @@ class Calls:
     def _patch(self) -> str | None:
         if not (self.tool and self.tool.name == "Edit"):
             return None
-        text = json.table(self.own_input).get(self.tool.patch) if self.tool.patch else self.own_input
+        text = self.own_input.get(self.tool.patch) if isinstance(self.own_input, dict) else self.own_input
         return text if isinstance(text, str) else None
 
     def _renamed(self, tool: Tool) -> list[json.JsonObject]:

@@ -119,6 +119,7 @@ class Dialect:
     has_aliases_in_regex = False
     project_in_shell = ""  # How a hook's command line finds the project, if the agent tells it.
     milliseconds_from = float("inf")  # A timeout of this many seconds or more is written in milliseconds.
+    shows_hook_names = False  # Whether it shows a hook's `name`, and without one its whole command.
     blocks_on_failure = False  # Whether it obeys `onFailure`.
     reviews_all = False  # Whether the hooks of the user and of plugins need the review too.
     version = ""  # The one that hookkit is tested in.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hookkit.hosts.claude import events
+from hookkit.hosts.claude import events, vocabulary
 from hookkit.hosts.claude.host import Claude
 from hookkit.hosts.translation import reply
 from hookkit.hosts.translation.dialect import Dialect
@@ -14,16 +14,22 @@ from hookkit.model.host import BeforeSubmit, Reply
 from hookkit.model.jobs import Keystroke
 from hookkit.model.outcome import Outcome
 from hookkit.model.request import Request
-from hookkit.model.vocabulary import Event
+from hookkit.model.vocabulary import Event, Vocabulary
 from hookkit.system.json import JsonObject
 
 
-class Translator(Claude):
-    """It has Claude Code's vocabulary. It never takes an inherited process or terminal for its own."""
+class Translator:
+    """It never takes an inherited process or terminal for its own."""
+
+    plugin_variable = Claude.plugin_variable
+    unpacked_mark = Claude.unpacked_mark
 
     def __init__(self, dialect: Dialect) -> None:
         self.dialect = dialect
         self.title = dialect.title
+
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary.VOCABULARY
 
     def event(self, name: str) -> Event | None:
         row, own = events.EVENTS.get(name), self.dialect.events.get(name)
@@ -39,6 +45,9 @@ class Translator(Claude):
 
     def encode(self, outcome: Outcome) -> Reply:
         return reply.answer(outcome, self.dialect)
+
+    def encode_retry(self, text: str) -> Reply:
+        return 0, "", ""
 
     def watch_wiring(self, outcome: Outcome) -> bool:
         return False

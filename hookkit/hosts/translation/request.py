@@ -56,6 +56,8 @@ def translated(dialect: Dialect, event: str, own: json.JsonObject, rules_file: s
     if "tool_name" not in payload:
         return TranslatedRequest(dialect, event, payload, rules_file)
 
+    if json.text(payload.get("tool_input")).lstrip().startswith("{"):  # Still as the model wrote it.
+        payload["tool_input"] = json.loads(payload["tool_input"])
     calls = Calls(dialect, payload, is_over=event.startswith("Post"))
     if "tool_response" in payload and own.get("host") != dialect.name:
         event = results.translate(dialect, calls.each[0]["tool_name"], payload)

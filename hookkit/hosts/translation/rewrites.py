@@ -22,7 +22,7 @@ def own_input(calls: Calls, inputs: Mapping[int, json.JsonObject]) -> object:
     found = dict(json.table(calls.own_input))
     if calls.patch is not None:
         text = patches.rewritten(calls.patch, changed)
-        return {**found, calls.tool.patch: text} if text and calls.tool.patch else text
+        return {**found, calls.tool.patch: text} if text and found else text
     own_fields = calls.tool.own_fields()
     for number, fields in changed.items():
         for name in fields.keys() & own_fields:

@@ -25,6 +25,8 @@ def _group(dialect: Dialect, event: str, needs: Sequence[entries.Need], locator:
         "command": command_line.command_line(locator, event, blocks),
         "timeout": seconds * 1000 if seconds >= dialect.milliseconds_from else seconds,
     }
+    if dialect.shows_hook_names:
+        handler["name"] = "hookkit"
     if blocks and dialect.blocks_on_failure:
         handler["onFailure"] = "block"
     if any(need.tools is None for need in needs):

@@ -69,6 +69,14 @@ def test_a_path_and_a_content_must_hold_for_the_same_file(caller, plugin):
 
 
 @pytest.mark.parametrize("name", ["copilot"])
+def test_an_edit_is_seen_in_a_table_and_in_json_text(caller, plugin):
+    plugin.rules('[[rule]]\non = "PreToolUse"\nif.writes = "gone.py"\ndeny = "No."')
+    for tool_input in ({"input": patch(*MANY)}, {"path": "gone.py"}):
+        assert refusal(caller.tool("Edit", tool_input)) == "No."
+        assert refusal(caller.tool("Edit", json.dumps(tool_input))) == "No."
+
+
+@pytest.mark.parametrize("name", ["copilot"])
 def test_allow_must_hold_for_every_file(caller, plugin):
     plugin.rules('[[rule]]\non = "PreToolUse"\nif.writes = "src/**"\nallow = true')
     inside, outside = ("*** Add File: src/a", "+x"), ("*** Add File: src/../b", "+x")

@@ -8,6 +8,7 @@ import pytest
 from hookkit.hosts import identify, others
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.tool_inputs import TOOL_NAMES
+from hookkit.words.subjects import HOSTS
 from tests.harness.callers import RECORDED, Caller, answer, refusal
 from tests.harness.plugin import DATA, ROOT
 from tools import agents_table
@@ -50,6 +51,19 @@ def test_the_tables_claim_only_fields_that_were_recorded(caller, monkeypatch):
         assert set(host.dialect.events[event].fields.split()) <= seen[event], event
 
 
+@in_each
+def test_a_field_of_any_kind_is_translated(caller, monkeypatch):
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", "/")
+    host = identify.named(caller.name)
+    for stem, event in recordings(caller.name):
+        recorded = caller.recording(stem)
+        for field in recorded:
+            for odd in (None, 5, "", [], [{}], {"path": [1], "paths": [], "command": {}, "file_path": 2}):
+                payload = {**recorded, field: odd}
+                assert identify.sender(event, payload) in HOSTS
+                assert host.decode(event, payload, "/rules.toml").host == caller.name
+
+
 @pytest.mark.parametrize("name", others.NAMES)
 def test_the_tables_use_claude_codes_names(name):
     dialect = others.dialect(name)
@@ -72,7 +86,8 @@ def test_the_tested_versions_are_the_pinned_ones():
 def test_the_guard_decides_alike_in_all_five(plugin):
     plugin.rules(GUARD)
     callers = [Caller(name, plugin) for name in RECORDED]
-    rules = tomllib.loads((ROOT / "hookkit/presets/guard.toml").read_text())["rule"]
+    topics = sorted((ROOT / "hookkit/presets/guard").glob("*.toml"))
+    rules = [one for topic in topics for one in tomllib.loads(topic.read_text()).get("rule", [])[:1]]
     firsts = (example for one in rules for kind in ("fires", "ignores") for example in one.get(kind, [])[:1])
     decisions = set()
     for line in (example for example in firsts if isinstance(example, str)):
@@ -81,7 +96,7 @@ def test_the_guard_decides_alike_in_all_five(plugin):
         for caller in callers:
             got = caller.bash(line)
             assert wanted.reason in (refusal(got) or got.reason) if wanted.decision else got.silent, line
-    assert decisions >= {"deny", None}
+    assert decisions >= {"deny", "ask", None}
 
 
 @in_each
