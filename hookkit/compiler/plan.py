@@ -66,7 +66,7 @@ def _gates(definition: Definition, rule: Rule) -> list[Gate]:
             (_COMMANDS, needle)
             for known in filter(None, clause.known_patterns)
             for program in pattern.programs(known) or ()
-            for needle in [f"{program} {word}" for word in pattern.subcommands(known)] or [program]
+            for needle in [f"{program} {word}".lower() for word in pattern.subcommands(known)] or [program]
         ]
     files = _WRITES if _needs_a_write(definition) else _PATHS
     best: list[Gate] = []

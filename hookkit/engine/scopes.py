@@ -24,9 +24,8 @@ def _by_command_and_path(view: View) -> Iterator[View]:
     activity, rule = view.request.activity(), view.rule
     owners = activity.owners()
     if rule["programs"]:
-        owners = [
-            command for name in (*rule["programs"], None) for command in activity.by_program().get(name, ())
-        ]
+        groups = activity.by_program()  # A cmdlet is in several.
+        owners = list({command: 0 for name in (*rule["programs"], None) for command in groups.get(name, ())})
     for owner in owners:
         if owner and not owner.place.is_local and not rule["sees_elsewhere"]:
             continue

@@ -9,7 +9,9 @@ from hookkit.errors import HookkitError
 from hookkit.inspect.bash import line
 from hookkit.inspect.behaviour import git, operands, sql, unnamed
 from hookkit.inspect.commands.command import Command
+from hookkit.inspect.commands.shell import Shell
 from hookkit.inspect.memo import Memo
+from hookkit.inspect.powershell import line as powershell
 from hookkit.inspect.workspace import links
 from hookkit.inspect.workspace.contents import Group
 from hookkit.inspect.workspace.workspace import Workspace
@@ -38,6 +40,11 @@ class Described(Protocol):
         """The folders among `written` that go with all their contents."""
 
 
+def launch(shell: Shell, command: Command) -> None:
+    """Through this, the PowerShell reader is loaded only for a line that needs it."""
+    powershell.launch(shell, command)
+
+
 class Activity:
     """Each part is worked out when a rule first needs it."""
 
@@ -57,8 +64,8 @@ class Activity:
         workspace = self._call.workspace
         folders = workspace.cwd, workspace.home, workspace.project
         if shell == "powershell":
-            return line.unreadable(text, *folders).commands
-        commands = line.scan(text, *folders, self._call.shell_variables()).commands
+            return powershell.scan(text, *folders, self._call.shell_variables()).commands
+        commands = line.scan(text, *folders, self._call.shell_variables(), launch).commands
         if "worktree" in text:
             for origin, folder in git.added_worktrees(commands):
                 workspace.expect_checkout(origin, folder)
@@ -68,13 +75,15 @@ class Activity:
         return self.commands() or [None]
 
     def by_program(self) -> dict[str | None, list[Command]]:
-        """The line's commands by name. None holds those that could be any program."""
+        """The line's commands by each name, in lower case. None holds those that could be any program."""
         return self._once("programs", self._group)
 
     def _group(self) -> dict[str | None, list[Command]]:
         groups: dict[str | None, list[Command]] = {}
         for command in self.commands():
-            groups.setdefault(command.name, []).append(command)
+            own = command.name and command.name.lower()
+            for name in {own, command.twin.name, *command.aliases} if command.twin else [own]:
+                groups.setdefault(name, []).append(command)
         return groups
 
     def files(self, owner: Owner) -> list[Access]:
@@ -110,7 +119,10 @@ class Activity:
             return needles
         names = [name for name in programs if name and name in needles]
         pairs = (
-            f"{name} {word}" for name in names for command in programs[name] for word in command.bare_words
+            f"{name} {word.lower()}"
+            for name in names
+            for command in programs[name]
+            for word in command.bare_words
         )
         return {*names, *(pair for pair in pairs if pair in needles)}
 

@@ -10,6 +10,7 @@ from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.compiler.plan import event_plans
 from hookkit.inspect.bash.line import scan
 from hookkit.inspect.commands import approval, guesses, pattern, pattern_text
+from hookkit.inspect.powershell.line import launch
 from tests.harness.plugin import ROOT
 
 HOME = "/home/someone"
@@ -17,7 +18,7 @@ PROJECT = HOME + "/code/app"
 
 
 def commands(line, cwd=PROJECT):
-    return scan(line, str(cwd), HOME, PROJECT).commands
+    return scan(line, str(cwd), HOME, PROJECT, None, launch).commands
 
 
 def ran(line):

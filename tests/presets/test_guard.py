@@ -225,7 +225,7 @@ def test_an_example_is_copied_only_where_it_replaces_nothing(plugin):
         assert plugin.bash(line).silent, line
 
 
-def test_powershell_goes_by_its_words(guard):
+def test_powershell_is_read(guard):
     assert guard.fired("git.exe push --force", tool="PowerShell") == ["force-push"]
     assert guard.fired("Get-Content .\\.env", tool="PowerShell") == ["secrets"]
     assert guard.fired("git push; Get-ChildItem", tool="PowerShell") == []

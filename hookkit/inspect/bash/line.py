@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from hookkit.inspect.bash import expansion, flow, variables
 from hookkit.inspect.bash.syntax import BashParser
@@ -24,8 +24,12 @@ from hookkit.inspect.bash.zsh import words as zsh_words
 from hookkit.inspect.behaviour import output, wrappers
 from hookkit.inspect.commands.command import Command, Line, Pipe
 from hookkit.inspect.commands.place import PROCESS_FILE, UNKNOWN
+from hookkit.inspect.commands.shell import Shell
 from hookkit.inspect.programs import table
 from hookkit.inspect.programs.program import Program
+
+# What follows `pwsh` and `cmd`. It is handed in, as their reader builds on this one.
+Launch = Callable[[Shell, Command], None]
 
 _FRAMES = 1000 + 20 * MOST_NESTING
 _FURTHEST_SUBCOMMAND = 16
@@ -35,20 +39,29 @@ _ZSH_TEXT = (">!", "&!", "$=", "$~", "$^", "$+", "$#", "***/")
 _ZSH_KEYWORDS = ("repeat", "foreach", "nocorrect")
 
 
-def scan(text: str, cwd: str, home: str, project: str, given: Mapping[str, str] | None = None) -> Line:
+def scan(
+    text: str,
+    cwd: str,
+    home: str,
+    project: str,
+    given: Mapping[str, str] | None = None,
+    launch: Launch | None = None,
+) -> Line:
     """What bash or zsh would run. `given` are the variables that the host sets."""
     line = Line(text, home, project)
-    if walk(line, cwd, False, given).differs:
+    if walk(line, cwd, False, given, launch).differs:
         in_bash, line.commands = line.commands, []
-        walk(line, cwd, True, given)
+        walk(line, cwd, True, given, launch)
         line.commands = readings.joined(in_bash, line.commands)
     return line
 
 
-def walk(line: Line, cwd: str, is_zsh: bool, given: Mapping[str, str] | None = None) -> Bash:
+def walk(
+    line: Line, cwd: str, is_zsh: bool, given: Mapping[str, str] | None = None, launch: Launch | None = None
+) -> Bash:
     """Add to `line` the commands that one shell runs."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
-    shell = Bash(line, cwd, given or {})
+    make_room()
+    shell = Bash(line, cwd, given or {}, launch)
     shell.is_zsh = is_zsh
     shell.read(line.text)
     if shell.uncalled:
@@ -56,14 +69,14 @@ def walk(line: Line, cwd: str, is_zsh: bool, given: Mapping[str, str] | None = N
     return shell
 
 
-def unreadable(text: str, cwd: str, home: str, project: str) -> Line:
-    shell = Bash(Line(text, home, project), cwd, {})
-    shell.give_up(text)
-    return shell.line
+def make_room() -> None:
+    """For a line that nests as deeply as it may."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES))
 
 
 class Bash(Walker):
-    def __init__(self, line: Line, cwd: str, given: Mapping[str, str]) -> None:
+    def __init__(self, line: Line, cwd: str, given: Mapping[str, str], launch: Launch | None = None) -> None:
+        self._launch = launch
         # Wherever the last two are, and whichever shell `$SHELL` is, they run shell code.
         known = {**given, "PWD": cwd, "HOME": line.home, "SHELL": UNKNOWN + "/sh", "BASH": UNKNOWN + "/bash"}
         known["TMPDIR"] = "/tmp/" + UNKNOWN
@@ -81,6 +94,12 @@ class Bash(Walker):
             self.give_up(text)
         else:
             self.run(script)
+
+    def launch(self, command: Command) -> None:
+        if self._launch:
+            self._launch(self, command)
+        else:
+            self.give_up(command.text)
 
     def give_up(self, text: str) -> None:
         self.differs = True

@@ -115,7 +115,6 @@ class Walker(Shell):
     """`line` completes it, and hands it to the walkers of rarer syntax."""
 
     differs = False  # Whether something so far would mean another thing to zsh.
-    depth = 0
     functions: dict[str, Node]
     uncalled: dict[int, tuple[Node, Place]]
     origins: dict[str, list[Pipe]]  # For each variable, the pipes whose output it holds.

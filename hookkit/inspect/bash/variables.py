@@ -5,7 +5,7 @@ from __future__ import annotations
 from hookkit.inspect.bash.tree import Walker, Word
 from hookkit.inspect.commands.command import Command
 from hookkit.inspect.commands.place import UNKNOWN, Glob, Place
-from hookkit.inspect.commands.shell import EXPORTS
+from hookkit.inspect.commands.shell import EXPORTS, Shell
 from hookkit.system import paths
 
 _LONGEST_PATH = 4096
@@ -39,11 +39,11 @@ def apply(shell: Walker, command: Command) -> None:
         is_replacement = len(operands) == 2  # `cd old new`
         if is_replacement:
             operands = [shell.place.folder.replace(operands[0], operands[1], 1)]
-        _move(shell, "cd", operands)
+        move(shell, "cd", operands)
     elif shell.is_zsh and name == "set" and words[:1] == ["-A"] and words[1:]:
         shell.assign(words[1], words[2:])
     elif name in ("cd", "pushd", "popd"):
-        _move(shell, name, operands)
+        move(shell, name, operands)
     elif name in _DECLARING:
         _declare(shell, command, operands)
     elif name in ("set", "shift"):
@@ -87,7 +87,7 @@ def _positionals(shell: Walker, name: str, words: list[str]) -> list[str]:
     return given[int(count) :] if is_known else [UNKNOWN]
 
 
-def _move(shell: Walker, name: str | None, operands: list[str]) -> None:
+def move(shell: Shell, name: str | None, operands: list[str]) -> None:
     stack = shell.value(_STACK)
     if name == "popd":
         target = stack[-1:] if not operands else []

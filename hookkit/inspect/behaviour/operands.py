@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from hookkit.inspect.behaviour import copies, find, git, readers
+from hookkit.inspect.behaviour import copies, find, git, readers, windows
 from hookkit.inspect.commands import guesses, place
 from hookkit.inspect.commands.command import Command, Named
 from hookkit.inspect.commands.place import MOST_MATCHES, PROCESS_FILE, UNKNOWN, Glob, Place
@@ -14,7 +14,7 @@ from hookkit.system import files as disk
 from hookkit.system import paths
 
 # Those whose functions a row may name after `files=`.
-MODULES = {"readers": readers, "copies": copies, "git": git, "find": find}
+MODULES = {"readers": readers, "copies": copies, "git": git, "find": find, "windows": windows}
 _LONGEST_PATH = 4096
 
 
@@ -23,8 +23,8 @@ def files(command: Command) -> list[tuple[str, bool]]:
     found: dict[str, bool] = {}
     if not command.place.is_local:
         return []
-    if (plain := _without_options(command)) is None:
-        _add(found, command, _named(command), command.base)
+    if (plain := _without_options(program := command.twin or command)) is None:
+        _add(found, command, _named(program), command.base)
     elif plain:
         _add(found, command, plain, command.place)
     if command.redirections:
@@ -34,6 +34,7 @@ def files(command: Command) -> list[tuple[str, bool]]:
 
 def has_setting(command: Command, setting: FileSetting) -> bool:
     """Whether its row has `setting`, either on its own or with a flag that the command has."""
+    command = command.twin or command
     row = command.arguments.file_row()
     return row.has(setting) and (not row.listed(setting) or command.arguments.has(*row.listed(setting)))
 

@@ -53,6 +53,10 @@ def _read_stdin(wrapping: Wrapping) -> None:
         wrapping.read(output.of(wrapping.command.stdin))
 
 
+def windows(wrapping: Wrapping) -> None:
+    wrapping.shell.launch(wrapping.command)
+
+
 def trap(wrapping: Wrapping) -> None:
     operands = wrapping.arguments.operands
     if len(operands) > 1 and operands[0] != "-":

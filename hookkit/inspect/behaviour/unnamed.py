@@ -21,7 +21,11 @@ def reached(command: Command, written: list[str]) -> list[Group]:
     taken = [path for path in written if whole and path not in searched]
     found += [contents.Folder(path) for path in taken if _is_taken_as_folder(command, path)]
     if changes and operands.has_setting(command, "carries"):
-        found += [contents.Folder(*ends) for ends in copies.carried(command) if files.is_folder(ends[0])]
+        found += [
+            contents.Folder(*ends)
+            for ends in copies.carried(command.twin or command)
+            if files.is_folder(ends[0])
+        ]
     if any(SOMEWHERE in path for path in written) or (changes and command.arguments.program.has("lists")):
         found += listings.written_by(command, written, whole)
     return found

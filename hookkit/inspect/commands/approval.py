@@ -5,7 +5,15 @@ from __future__ import annotations
 from hookkit.inspect import wildcard
 from hookkit.inspect.commands import interpreters
 from hookkit.inspect.commands.command import Command, Line
-from hookkit.inspect.commands.pattern import CommandPattern, fits, has_flag, has_program, letters, spellings
+from hookkit.inspect.commands.pattern import (
+    CommandPattern,
+    Respelt,
+    fits,
+    has_flag,
+    has_program,
+    letters,
+    spellings,
+)
 from hookkit.inspect.commands.place import UNKNOWN, Glob
 from hookkit.inspect.programs import risks, sed_scripts, table
 from hookkit.inspect.wildcard import Wildcard
@@ -15,6 +23,12 @@ _ABOUT = ("--version", "--help", "-version", "-help")
 
 
 def allows(pattern: CommandPattern, command: Command) -> bool:
+    if isinstance(command, Respelt):
+        return any(_allows(*reading) for reading in command.readings(pattern, is_strict=True))
+    return _allows(pattern, command)
+
+
+def _allows(pattern: CommandPattern, command: Command) -> bool:
     if not command.name or not command.plain or any(UNKNOWN in word for word in command.words):
         return False
     if not _names_the_risks(pattern, command):

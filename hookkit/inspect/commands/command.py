@@ -92,6 +92,9 @@ class Command:
     exports: Sequence[str] = ()  # In order: NAME=value, or a NAME that was taken out again.
     # The words that matched too many files to list, each with its place and whether it is written.
     huge_globs: tuple[tuple[str, Place, bool], ...] = ()
+    # On Windows: its other names, in lower case, and the command in POSIX terms that does the same.
+    aliases: tuple[str, ...] = ()
+    twin: Command | None = None
     _arguments: ParsedArguments | None = None
     _bare_words: set[str] | None = None
 

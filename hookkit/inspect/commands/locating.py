@@ -43,15 +43,20 @@ def seen_from(project: str, command: Command) -> Command:
     """The command, as it would be judged if another checkout were the one in use."""
     line = Line(command.line.text, command.line.home, project)
     line.commands, line.once = command.line.commands, command.line.once
-    copy = Command(line, command.words, command.place)
+    copy = object.__new__(type(command))
     copy.__dict__ = {**command.__dict__, "line": line}
+    copy.twin = command.twin and seen_from(project, command.twin)
     return copy
 
 
 def folders_named(command: Command) -> list[str]:
     """Where a local command runs, and each of its words that is a path, with no glob expanded."""
     base = command.base
-    words = [word for word in command.words if "/" in word or files.is_folder(f"{base.folder}/{word}")]
+    words = [
+        word
+        for word in (command.twin or command).words
+        if "/" in word or files.is_folder(f"{base.folder}/{word}")
+    ]
     named = [base.folder, *map(base.path, words[:MOST_MATCHES])]
     return [_resolved(command, path) for path in named if UNKNOWN not in path]
 

@@ -24,6 +24,16 @@ CommandPattern = tuple[tuple[ProgramPattern, ...], tuple[tuple[Flag, ...], ...],
 # The operands of `python -`.
 STDIN = (("-",),)
 
+Reading = tuple[CommandPattern, Command]
+
+
+class Respelt(Command):
+    """A command that has more than one spelling."""
+
+    def readings(self, pattern: CommandPattern, is_strict: bool) -> list[Reading]:
+        """`pattern` holds for it if one of these pairs matches. `is_strict` is for `allow`."""
+        raise NotImplementedError
+
 
 def escape(value: str) -> str:
     """`value` as literal text in a pattern, in quotes or out of them."""
@@ -34,11 +44,18 @@ def escape(value: str) -> str:
 
 
 def programs(pattern: CommandPattern) -> tuple[str, ...] | None:
-    names = tuple(name for name, _ in pattern[0] if isinstance(name, str))
+    """In lower case."""
+    names = tuple(name.lower() for name, _ in pattern[0] if isinstance(name, str))
     return names if len(names) == len(pattern[0]) else None
 
 
 def matches(pattern: CommandPattern, command: Command) -> bool:
+    if isinstance(command, Respelt):
+        return any(_matches(*reading) for reading in command.readings(pattern, is_strict=False))
+    return _matches(pattern, command)
+
+
+def _matches(pattern: CommandPattern, command: Command) -> bool:
     if not command.name or not has_program(pattern, command):
         return False
     _, flags, operands, _ = pattern
@@ -85,12 +102,12 @@ def has_flag(flag: Flag, arguments: ParsedArguments) -> bool:
         is_setting = given in ("-c", "--config-env") and at < arguments.subcommand_at
         if value and is_setting and arguments.key.partition(" ")[0] == "git":
             setting, equals, rest = value.partition("=")
-            if fits(tuple(map(_in_lower_case, values)), setting.lower() + equals + rest):
+            if fits(tuple(map(in_lower_case, values)), setting.lower() + equals + rest):
                 return True
     return False
 
 
-def _in_lower_case(choice: Wildcard) -> Wildcard:
+def in_lower_case(choice: Wildcard) -> Wildcard:
     if isinstance(choice, str):
         return choice.lower()
     return tuple((length, tuple((at, text.lower()) for at, text in pieces)) for length, pieces in choice)

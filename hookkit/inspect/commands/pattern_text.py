@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hookkit.inspect import wildcard
 from hookkit.inspect.commands.pattern import CommandPattern, Flag, Operand, ProgramPattern
-from hookkit.inspect.programs import table
+from hookkit.inspect.programs import cmdlets, table
 from hookkit.inspect.wildcard import Wildcard
 
 _OPERATORS = ("&&", "||", "|", ";", "&", ">", ">>", "<")
@@ -108,7 +108,9 @@ def _is_flag(text: str) -> bool:
 
 def _takes_value(key: str, choices: list[str]) -> bool:
     rules = table.program(key).flags
-    return all(rules.get(choice) in ("=", "<", ">", "@") for choice in choices)
+    return all(
+        rules.get(choice) in ("=", "<", ">", "@") or cmdlets.takes_value(key, choice) for choice in choices
+    )
 
 
 def _flags(choices: list[str]) -> tuple[Flag, ...]:

@@ -23,6 +23,7 @@ class Glob(str):
     """A word that the shell matches against files. In `pattern` its quoted characters are escaped."""
 
     pattern: str
+    is_windows = False
 
 
 class Place:
@@ -55,7 +56,8 @@ class Place:
 
     def every_match(self, word: str) -> Iterator[str]:
         if self.is_local and isinstance(word, Glob) and UNKNOWN not in paths.join(self.folder, word.pattern):
-            for path in globs.expand_as_shell(word.pattern, self.folder):
+            expand = globs.expand_as_windows if word.is_windows else globs.expand_as_shell
+            for path in expand(word.pattern, self.folder):
                 yield self.path(path) if "/." in path else path
 
     def program_path(self, word: str) -> str:

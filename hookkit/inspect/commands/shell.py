@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from hookkit.inspect.commands import windows_programs
 from hookkit.inspect.commands.command import Command, Line, Pipe
 from hookkit.inspect.commands.place import UNKNOWN, Machine, Place
+from hookkit.inspect.programs import table
 
 # No variable can have this name. As one, it is taken back when a subshell ends.
 EXPORTS = "exported variables"
@@ -15,6 +17,8 @@ class Shell:
 
     machine: Machine = "local"
     is_zsh = False
+    is_windows = False
+    depth = 0
 
     def __init__(self, line: Line, variables: dict[str, list[str]]) -> None:
         self.line = line
@@ -32,6 +36,15 @@ class Shell:
     def start(self, command: Command) -> None:
         """Record `command`, and follow it into whatever it runs or changes."""
         raise NotImplementedError
+
+    def launch(self, command: Command) -> None:
+        """Follow `pwsh`, `powershell` or `cmd` into what it runs."""
+        raise NotImplementedError
+
+    def take_over(self, outer: Shell) -> None:
+        """Go on from where a shell of another language stands."""
+        self.variables, self.changes, self.spare = outer.variables, outer.changes, outer.spare
+        self.stdin, self.pipe, self.depth, self.machine = outer.stdin, outer.pipe, outer.depth, outer.machine
 
     @property
     def place(self) -> Place:
@@ -96,6 +109,9 @@ class Shell:
 
     def command(self, words: list[str]) -> Command:
         command = Command(self.line, words, self.place)
+        name = (command.name or "").lower()
+        if self.is_windows or name.endswith((".exe", ".cmd")) or table.program(name).has("windows"):
+            command = windows_programs.WindowsProgram(self.line, words, command.place)
         command.stdin, command.pipe, command.is_zsh = self.stdin, self.pipe, self.is_zsh
         command.exports = self.variables[EXPORTS]
         return command

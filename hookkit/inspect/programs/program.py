@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Literal, Union
 
 # fmt: off
-OptionSetting = Literal["all", "long", "abbr", "first", "sub", "sub!", "undo"]
+CmdletSetting = Literal["names", "positional", "twin"]
+OptionSetting = Literal["windows", "all", "long", "abbr", "first", "sub", "sub!", "undo"]
 RunSetting = Literal[
     "runs", "after", "from", "ends", "line", "only", "idle", "assigns", "joined", "package", "inline",
     "clear", "privileged", "shell", "code", "stateful", "acts_in", "delegates", "on", "sets", "when",
@@ -14,7 +15,7 @@ FileSetting = Literal[
     "reads", "text", "none", "write", "dry", "whole", "carries", "follows", "skip", "script", "suffix",
     "files"]
 OtherSetting = Literal["risky", "vetted", "data", "overrides", "lists", "sql", "sql_after", "backslashes"]
-Setting = Union[OptionSetting, RunSetting, FileSetting, OtherSetting]
+Setting = Union[CmdletSetting, OptionSetting, RunSetting, FileSetting, OtherSetting]
 # fmt: on
 
 SHELVES = 32
@@ -46,6 +47,11 @@ class Program:
 
     def lists_files(self) -> bool:
         return self.has("reads", "text", "none", "write", "skip", "script", "files")
+
+
+def cmdlet_key(name: str) -> str:
+    """Cmdlets are kept apart from programs, as `rm` is both."""
+    return "cmdlet:" + name.lower()
 
 
 def shelf_of(key: str) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from pathlib import Path
 
-from hookkit.inspect.programs.program import SHELVES, Program, shelf_of
+from hookkit.inspect.programs.program import SHELVES, Program, cmdlet_key, shelf_of
 
 
 def written() -> dict[str, str]:
@@ -15,7 +15,11 @@ def written() -> dict[str, str]:
             if not line or line.startswith("#"):
                 continue
             keys, _, row = line.partition(": ")
-            for key in keys.split(", "):
+            names = keys.split(", ")
+            if path.stem == "cmdlets" and line[0] != "$":
+                row = f"names={','.join(names)} {row}"
+                names = [cmdlet_key(name) for name in names]
+            for key in names:
                 if key in rows or not row:
                     raise ValueError(f"{path.name}: `{key}` needs exactly one row")
                 rows[key] = row
@@ -39,6 +43,12 @@ def shelves() -> list[str]:
                 rows[key] = " ".join(
                     [word for word in above.row.split() if word[0] == "-" or word in kept] + [own.row]
                 )
+        if own.has("names"):  # For `allow`, a cmdlet's switches and operands are no risk.
+            flags = {flag.partition("/")[0]: kind for flag, kind in own.flags.items()}
+            harmless = [
+                flag for flag, kind in flags.items() if not kind or flag[1:] in own.listed("positional")
+            ]
+            rows[key] += "".join(f" !{flag}" for flag in harmless)
         if own.has("runs"):
             rows[key] += "" if own.lists_files() else " none"
             if subcommands:

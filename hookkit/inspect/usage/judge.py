@@ -22,6 +22,7 @@ def admits(usages: Usages, command: Command) -> bool:
 def _is_admitted(usages: Usages, command: Command) -> bool:
     if (
         command.name is None
+        or command.twin  # Usages describe POSIX programs, in the syntax of bash.
         or not command.place.is_local
         or (command.words and command.name not in usages[0])
     ):

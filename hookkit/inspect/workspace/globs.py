@@ -27,6 +27,11 @@ def expand_as_shell(pattern: str, folder: str) -> Iterator[str]:
     return _expand(pattern, folder, _shell_step, hidden=False)
 
 
+def expand_as_windows(pattern: str, folder: str) -> Iterator[str]:
+    """There wildcards ignore letter case, and a dot hides nothing."""
+    return _expand(pattern.replace("**", "*"), folder, _windows_step, hidden=True)
+
+
 def expand_segments(segments: Sequence[Wildcard | None], folder: str) -> Iterator[str]:
     """The same for the parsed segments of a path pattern."""
     return _walk([None if one is None else _name_test(one) for one in segments], folder, hidden=True)
@@ -80,6 +85,13 @@ def _step(part: str) -> Step:
 
 def _name_test(parsed: Wildcard) -> Step:
     return parsed if isinstance(parsed, str) else lambda name: wildcard.matches(parsed, name)
+
+
+def _windows_step(part: str) -> Step:
+    if not ("*" in part or "?" in part or "[" in part):
+        return part
+    test = brackets.test(part.lower())
+    return lambda name: test(name.lower())
 
 
 def _shell_step(part: str) -> Step:

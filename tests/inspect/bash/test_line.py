@@ -1,6 +1,5 @@
 import pytest
 
-from hookkit.inspect.bash.line import unreadable
 from tests.inspect.lines import HOME, PROJECT, commands, ran
 
 
@@ -146,4 +145,3 @@ def test_downstream(line, later):
 def test_names_and_texts():
     found = [(command.name, command.text) for command in commands("x=1; $a b; nice $d/c 'e f' >g")]
     assert found == [("", "x=1"), (None, "$a b"), ("nice", "nice $d/c 'e f' >g"), ("c", "…/c e f")]
-    assert [command.name for command in unreadable("ls", "/", HOME, PROJECT).commands] == [None]

@@ -105,7 +105,7 @@ def test_allow_needs_the_whole_line(plugin):
     assert plugin.bash("git status && timeout 9 uv run pytest -x; cat src/a").decision == "allow"
     for line in ("git status; ls", "cat src/a b", "cat src/out/a", "uv run ls", "git status > a", ""):
         assert plugin.bash(line).silent, line
-    assert plugin.tool("PowerShell", {"command": "git status"}).silent
+    assert plugin.tool("PowerShell", {"command": "git status '"}).silent
 
 
 @pytest.mark.parametrize(

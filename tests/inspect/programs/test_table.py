@@ -11,8 +11,11 @@ from hookkit.inspect.programs import shelving, table
 from hookkit.inspect.programs.program import FileSetting, Program, RunSetting, Setting
 
 SETTINGS = {name for group in get_args(Setting) for name in get_args(group)} - {"delegates"}
-FLAG = r"--?[\w#][\w.+-]*"
+FLAG = r"--?[\w#][\w.+/-]*"
 VALUES = {
+    "names": r"[\w%?*-]+",
+    "positional": r"[A-Z]\w+",
+    "twin": r"[\w:-]+",
     "undo": r"--[\w-]+(:--?[\w-]+)+",
     **dict.fromkeys(("after", "skip", "sql_after"), r"\d"),
     **dict.fromkeys(("from", "idle"), r"[\w-]+"),
