@@ -237,6 +237,7 @@ git log -p -- '*.env'
 git log -p -- ':(glob)**/.en?'
 git log -L1,5:.env
 git blame .env
+git -C ~/.password-store log -p
 git grep KEY HEAD -- .env
 git config --list
 git credential fill

@@ -68,6 +68,8 @@ def _suspects(secrets: Secrets, top: str, hidden: bool, as_words: bool) -> Itera
 
 def is_clean_in_git(secrets: Secrets, folder: str, words: list[str], is_patch: bool) -> bool:
     """`words` are revisions, pathspecs and `REV:PATH`."""
+    if secrets.holds(folder):
+        return False
     top = branch.top_level(folder)
     places = []
     for word in filter(None, words):
