@@ -62,6 +62,12 @@ def dispatch(event: str, arguments: list[str], cache: str | None, handed: bytes 
         return _emit(failures.call_failed(event, rules_file, is_guarded, error, host))
 
 
+def _is_refused_call(outcome: Outcome, host: Host) -> bool:
+    """A question that the host cannot put is a refusal too."""
+    event = host.event(outcome.request.event)
+    return bool(event and event.has("gate") and (outcome.texts["deny"] or not event.takes("ask")))
+
+
 def _rules_file(arguments: list[str]) -> str:
     if not arguments:
         return folders.rules_beside(sys.argv[0])
@@ -102,7 +108,7 @@ def _mind_passes(outcome: Outcome, host: Host) -> bool:
     try:
         if is_asking and request.event == host.vocabulary().prompt:
             passes.grant(outcome)
-        elif outcome.texts["deny"] and (event := host.event(request.event)) and event.has("gate"):
+        elif (outcome.texts["deny"] or outcome.texts["ask"]) and _is_refused_call(outcome, host):
             passes.review_refusal(outcome)
     except OSError as error:
         if is_asking:

@@ -146,6 +146,15 @@ def test_allow_lets_the_call_run_and_ask_stops_it_with_the_reason(agent, use):
     assert agent.api.heard("Is that wise?")
 
 
+@within(Codex, Gemini)
+def test_the_person_approves_by_a_prompt_where_they_cannot_be_asked(agent, use):
+    use('[[rule]]\non = "PreToolUse"\nif.command = "touch"\nask = "Is that wise?"\n')
+    agent.play(agent.shell("touch asked"), DONE)
+    assert made(agent) == []
+    agent.follow_up("hookkit pass", agent.shell("touch asked"), agent.shell("touch other"), DONE)
+    assert made(agent) == ["asked"]
+
+
 @pytest.mark.parametrize(
     ("kind", "event"),
     [(Copilot, "PreToolUse"), *((kind, "PermissionRequest") for kind in (Codex, Copilot, Qwen))],

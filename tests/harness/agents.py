@@ -94,6 +94,11 @@ class Agent:
         mode = self.cautious if cautious else self.unattended
         return self.run(*self.prompt("go"), *mode, *self.options, cwd=cwd)
 
+    def follow_up(self, text, *turns):
+        """Send the last session one more prompt."""
+        self.api.add(*turns)
+        return self.run(*self.resumed(text), *self.options)
+
     def prompt(self, text):
         return ["-p", text]
 
@@ -136,6 +141,9 @@ class Codex(Agent):
 
     def prompt(self, text):
         return ["exec", text]
+
+    def resumed(self, text):
+        return ["exec", *self.unattended, "resume", "--last", text]
 
     def add_server(self, name, command, *arguments):
         self.run("mcp", "add", name, "--", command, *arguments)
@@ -222,6 +230,9 @@ class Gemini(Agent):
         }
         write(self.root / ".gemini/settings.json", settings)
         write(self.root / ".gemini/trustedFolders.json", {str(self.project): "TRUST_FOLDER"})
+
+    def resumed(self, text):
+        return [*self.prompt(text), *self.unattended, "--resume", "latest"]
 
     def mcp(self, server, tool, tool_input):
         return [Call(f"mcp_{server}_{tool}", tool_input)]

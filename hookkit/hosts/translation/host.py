@@ -35,10 +35,12 @@ class Translator:
         row, own = events.EVENTS.get(name), self.dialect.events.get(name)
         if row is None:
             return None
+        forms = own.forms if own else {}
+        actions = " ".join(action for action in row.actions.split() if action in forms)
         traits = [trait for trait in row.traits.split() if trait != "mute"]
-        if not (own and "tell" in own.forms):
+        if "tell" not in forms:
             traits.append("mute")
-        return events.EventRow(row.when, row.fields, row.deny, row.actions, row.replies, " ".join(traits))
+        return events.EventRow(row.when, row.fields, row.deny, actions, row.replies, " ".join(traits))
 
     def decode(self, event: str, payload: JsonObject, rules_file: str) -> Request:
         return translated(self.dialect, event, payload, rules_file)

@@ -53,7 +53,7 @@ def _actions(outcome: Outcome, dialect: Dialect, forms: Mapping[str, str]) -> di
             outcome.texts["context"].clear()
     if outcome.decision == "ask" and "ask" not in forms:
         why = f"A rule wants the user to approve this first, and hookkit cannot ask them in {dialect.title}."
-        for text in (*outcome.texts["ask"], f"{why} Tell them, so that they can do it themselves."):
+        for text in (*outcome.texts["ask"], f"{why} Tell them that the prompt `hookkit pass` approves it."):
             outcome.say("deny", text)
         outcome.texts["ask"].clear()
     outcome.allowed &= "allow" in forms

@@ -33,6 +33,9 @@ class TranslatedRequest(ClaudeRequest):
     def ancestors(self) -> list[str] | None:
         return []
 
+    def last_prompt(self) -> str | None:
+        return None
+
     def is_internal(self) -> bool:
         is_echo = self._dialect.echoes_blocks and json.text(self.payload.get("prompt")).startswith(ECHO)
         return is_echo or self._dialect.is_internal(self.event, self.payload)

@@ -157,6 +157,15 @@ def test_ask_is_a_denial_where_nobody_can_be_asked(caller, plugin):
         assert (result.decision, result.reason) == ("ask", "Sure?")
 
 
+@pytest.mark.parametrize("name", ["codex", "gemini"])
+def test_a_pass_answers_such_a_question_once(caller, plugin):
+    plugin.rules(rule("PreToolUse", 'ask = "Sure?"'))
+    assert "`hookkit pass` approves it" in refusal(caller.bash("ls"))
+    assert "may run once" in caller.fire("UserPromptSubmit", prompt="hookkit pass").told
+    assert caller.bash("ls").silent
+    assert refusal(caller.bash("ls"))
+
+
 @in_each
 def test_broken_rules_stop_a_call(caller, plugin):
     plugin.rules("[[rule]")
