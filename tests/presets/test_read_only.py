@@ -49,6 +49,9 @@ ls > out
 ls >! out
 { ls; } >> out
 ls 1<> out
+ls <README.md >/dev/stdin
+x=/dev/stdout; { ls >$x; } 1<README.md
+ls 63<README.md >/dev/fd/63
 ls > >(rm a)
 ls; rm a
 ls $(rm a)

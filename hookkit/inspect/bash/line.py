@@ -33,7 +33,9 @@ Launch = Callable[[Shell, Command], None]
 
 _FRAMES = 1000 + 20 * MOST_NESTING
 _FURTHEST_SUBCOMMAND = 16
-_NOT_FILES = ("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/tty", PROCESS_FILE)
+# Opened anew, each is whatever file the line has put behind it: `echo 1<a >/dev/stdout` overwrites `a`.
+STREAMS = ("/dev/stdin", "/dev/stdout", "/dev/stderr", PROCESS_FILE)
+_NOT_FILES = ("/dev/null", "/dev/tty", *STREAMS)
 # What bash takes for plain text and zsh does not. Other differences show as the line is walked.
 _ZSH_TEXT = (">!", "&!", "$=", "$~", "$^", "$+", "$#", "***/")
 _ZSH_KEYWORDS = ("repeat", "foreach", "nocorrect")
@@ -192,6 +194,8 @@ class Bash(Walker):
                 if operator == "<":
                     self.differs |= command.stdin is not None or target.strip("0123456789") == "-"
                     command.stdin = UNKNOWN if target in _NOT_FILES else None
+                if ">" in operator and target in STREAMS and "<" in self.line.text:
+                    self.plain = False
                 is_descriptor = operator.endswith("&") and (target == "-" or target.rstrip("-").isdigit())
                 if not is_descriptor and target not in _NOT_FILES:
                     files.append((target, ">" in operator))

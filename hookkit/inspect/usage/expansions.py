@@ -6,6 +6,7 @@ each variable is sure to hold what the scanner thinks, and that no expansion run
 
 from __future__ import annotations
 
+from hookkit.inspect.bash.line import STREAMS
 from hookkit.inspect.bash.syntax import BashParser
 from hookkit.inspect.bash.tree import Node, Script, Unreadable, Word
 from hookkit.inspect.commands.command import Line
@@ -65,6 +66,7 @@ class Survey:
 
     def __init__(self, line: Line) -> None:
         self._text = ""
+        self._has_input = "<" in line.text
         try:
             # A script that is given to a shell sees none of the line's variables.
             for text in {line.text, *(command.span[0] for command in line.commands)}:
@@ -97,6 +99,8 @@ class Survey:
         _require(node.kind in ("", "(", "{", "if", "while", "for", "case"))
         for word in [*node.words, *(redirection.word for redirection in node.redirections)]:
             self._word(word, known)
+        for target in (one.word for one in node.redirections if ">" in one.operator):
+            _require(isinstance(target, str) and not (self._has_input and target in STREAMS))
         if node.kind == "for":
             self.yields_only_names = False
             known = known | {self._new(node.words[0], known)}

@@ -149,6 +149,12 @@ def test_a_named_descriptor_is_an_assignment(line):
     assert not allows(["echo"], line)
 
 
+def test_a_stream_can_be_a_file_that_the_line_has_opened():
+    assert allows(["echo"], "echo a >/dev/stderr")
+    assert not allows(["echo"], "echo a <b >/dev/stdin")
+    assert not allows(["echo"], "{ echo a >/dev/stdout; } 1<b")
+
+
 def test_is_means_that_command_and_nothing_more(plugin):
     wanted = """["npm test", "uv run pytest", "git log --format='%h %s'", "python3", "./check"]"""
     plugin.rules(f'[[rule]]\non = "PreToolUse"\nif.command = {{ is = {wanted} }}\nallow = true')
