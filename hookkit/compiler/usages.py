@@ -49,7 +49,9 @@ def needles(usages: Usages) -> list[str]:
     found: list[str] = []
     for program, forms in usages[0].items():
         needed = [_needed_words(form) for form in forms]
-        found += [f"{program} {word}" for words in needed for word in words] if all(needed) else [program]
+        found += (
+            [f"{program} {word.lower()}" for words in needed for word in words] if all(needed) else [program]
+        )
     return list(dict.fromkeys(found))
 
 

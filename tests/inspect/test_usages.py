@@ -19,6 +19,8 @@ def allowing(folder, usage, more=""):
     ("usage", "admitted", "others"),
     [
         ("t|u show|list-*", "t show; u list-a; /usr/bin/t show", "t; t show a; t show -v; ./t show; v show"),
+        ("t -V|--version", "t -V; t --version", "t; t -v"),
+        ("t Show", "t Show", "t show"),
         ("t [a] <number>...", "t; t a; t a 1 2; t 1", "t 1 a; t b"),
         ("t [-a -b --all]", "t -ab; t -b --all -a", "t -ac; t --al; t --all=1; t -- a; t '-a -b'; t -a-"),
         ("t [-a -b -name]", "t -a -name", "t -ab"),
