@@ -66,6 +66,8 @@ class Rehearsal(Context):
             return as_text(self.given[f"env.{name}"])
         if self._stage:
             return {"HOME": self.request.workspace.home, PROJECT_VARIABLE: self._stage}.get(name)
+        if name == PROJECT_VARIABLE:  # The host sets it for every hook.
+            return super().env(name) or self.request.workspace.own_project
         return super().env(name)
 
     def data_folder(self) -> str:

@@ -66,10 +66,13 @@ def _exchange_notices(outcome: Outcome, is_heard: bool) -> None:
 def _write_journal(outcome: Outcome, is_recording: bool) -> None:
     context = outcome.context
     extra = {"payload": name} if is_recording and (name := journal.record(context)) else {}
+    approval = {"approved": True} if outcome.decision == "allow" else {}
     for firing in outcome.firings:
         if "show" in firing.actions:  # The row is drawn all day long.
             continue
-        journal.note(context, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), **extra)
+        actions = list(dict.fromkeys(firing.actions))
+        journal.note(context, firing.rule["name"], actions=actions, **extra, **approval)
+        approval = {}  # One entry to a call has it.
     for firing in outcome.trials:
         journal.note(
             context, firing.rule["name"], actions=list(dict.fromkeys(firing.actions)), trial=True, **extra

@@ -22,15 +22,6 @@ def install(team, is_enabled=True):
     )
 
 
-def fire(team, folder, command, session="s1"):
-    project = str(folder.parents[1])
-    payload = team.plugin.payload(
-        "PreToolUse", tool_input={"command": command}, cwd=project, session_id=session
-    )
-    options = {"stdin": json.dumps(payload), "env": {"CLAUDE_PROJECT_DIR": project}}
-    return team.plugin.run("PreToolUse", executable=folder / "hookkit", **options)
-
-
 def test_explain_gives_the_strongest_decision_of_any_scope(team):
     team.scope("project", rule("easy", "git push", "allow = true"))
     team.scope("user", rule("mine", "git push"))
@@ -78,8 +69,8 @@ def test_worktrees_share_a_log_that_outlives_them_and_has_a_name(team):
     team.git("commit", "-qm", "Rules")
     team.git("worktree", "add", "-q", "../tree")
     tree = team.project.parent / "tree"
-    assert fire(team, tree / ".claude/hookkit", "git push").decision == "deny"
-    fire(team, folder, "git push", "s2")
+    assert team.fire(tree / ".claude/hookkit", "git push").decision == "deny"
+    team.fire(folder, "git push", "s2")
     assert team.run("log", cwd=tree).stdout.count("push  deny") == 2
     team.git("worktree", "remove", "--force", tree)
     summary = team.run("log", "--summary").stdout
@@ -91,7 +82,7 @@ def test_worktrees_share_a_log_that_outlives_them_and_has_a_name(team):
 
 
 def test_a_journal_with_no_label_is_named_from_the_hosts_projects(team):
-    fire(team, team.scope("local", rule("push", "git push")), "git push")
+    team.fire(team.scope("local", rule("push", "git push")), "git push")
     (label,) = team.home.glob(".local/state/hookkit/rules/*/name")
     label.unlink()
     assert "[unknown rules]" in team.run("log", "--all", cwd=team.home).stdout
@@ -105,15 +96,22 @@ def test_a_worktrees_own_older_journal_is_still_read(team):
     team.git("commit", "-qm", "Rules")
     tree = team.project.parent / "tree"
     shutil.copytree(team.project / ".claude", tree / ".claude")
-    fire(team, tree / ".claude/hookkit", "git push")  # Not yet a worktree, so it logs apart.
+    team.fire(tree / ".claude/hookkit", "git push")  # Not yet a worktree, so it logs apart.
     shutil.rmtree(tree)
     team.git("worktree", "add", "-q", tree)
-    fire(team, folder, "git push")
+    team.fire(folder, "git push")
     assert team.run("log", "--summary", "--json").reply["rules"][0]["calls"] == 2
 
 
 def test_the_log_selects_by_rule_and_time(team):
     folder = team.scope("project", rule("push", "git push") + rule("drop", "dropdb"))
-    fire(team, folder, "git push; dropdb x")
+    team.fire(folder, "git push; dropdb x")
     assert team.run("log", "--rule", "drop", "--since", "1h").stdout.count("deny") == 1
     assert team.run("log", "--summary", "--json", "--since", "2999-01-01").reply["rules"] == []
+
+
+def test_the_summary_counts_an_approval_once_and_only_if_it_was_whole(team):
+    folder = team.scope("project", rule("a", "ls", "allow = true") + rule("b", "pwd", "allow = true"))
+    team.fire(folder, "ls; pwd")
+    team.fire(folder, "ls; make")
+    assert team.run("log", "--summary", "--json").reply["approved"]["calls"] == 1

@@ -1,5 +1,3 @@
-import json
-import re
 import shutil
 
 import pytest
@@ -25,28 +23,14 @@ ask = "Sure?"
 """
 
 
-def record(team, name, commands, folder=None, day="2026-03-01", branch="main"):
-    folder = str(folder or team.project)
-    path = team.home / ".claude/projects" / re.sub("[^a-zA-Z0-9]", "-", folder) / f"{name}.jsonl"
-    path.parent.mkdir(parents=True, exist_ok=True)
-    common = {"cwd": folder, "sessionId": name, "gitBranch": branch}
-    rows = [{"type": "user", "message": {"content": "Go"}, "timestamp": f"{day}T12:00:00.000Z", **common}]
-    for number, command in enumerate(commands):
-        call = {"type": "tool_use", "id": f"t{number}", "name": "Bash", "input": {"command": command}}
-        when = f"{day}T12:00:{number + 1:02}.000Z"
-        rows.append({"type": "assistant", "message": {"content": [call]}, "timestamp": when, **common})
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
-
-
 def calls(report):
     return {rule["rule"]: rule["calls"] for rule in report["rules"]}
 
 
 def test_it_counts_each_rule_and_names_the_idle_and_the_approved(team):
     team.scope("project", RULES)
-    record(team, "one", ["git push", "echo git push", "ls", "ls; git push -f", "ls; make"])
-    record(team, "two", ["cd api && git push"], day="2026-03-02")
+    team.record("one", ["git push", "echo git push", "ls", "ls; git push -f", "ls; make"])
+    team.record("two", ["cd api && git push"], day="2026-03-02")
     report = team.run("replay", "--json").reply
     assert (report["sessions"], report["tool_calls"], report["prompts"]) == (2, 6, 2)
     assert calls(report) == {"push": 3, "look": 3}
@@ -58,14 +42,14 @@ def test_it_counts_each_rule_and_names_the_idle_and_the_approved(team):
 def test_another_scopes_denial_cancels_an_approval(team):
     team.scope("project", RULES)
     team.scope("user", RULES.replace("git push", "ls /"))
-    record(team, "one", ["ls /", "ls"])
+    team.record("one", ["ls /", "ls"])
     assert team.run("replay", "--json").reply["approved"]["calls"] == 1
 
 
 def test_since_and_rule_select(team):
     team.scope("project", RULES)
-    record(team, "one", ["git push", "ls"])
-    record(team, "two", ["git push", "ls"], day="2026-03-09")
+    team.record("one", ["git push", "ls"])
+    team.record("two", ["git push", "ls"], day="2026-03-09")
     report = team.run("replay", "--json", "--since", "2026-03-05", "--rule", "p*").reply
     assert (calls(report), report["never_fired"], report["sessions"]) == ({"push": 1}, [], 1)
     assert "did you mean `push`" in team.run("replay", "--rule", "psuh").stderr
@@ -83,30 +67,29 @@ def test_it_takes_subfolders_and_worktrees_but_no_neighbour(team):
         "project-b": "db/x",
     }
     for number, (folder, path) in enumerate(folders.items()):
-        record(team, f"s{number}", [f"touch {path}"], team.project.parent / folder)
+        team.record(f"s{number}", [f"touch {path}"], team.project.parent / folder)
     report = team.run("replay", "--json").reply
     assert (report["sessions"], calls(report)) == (3, {"push": 3})
 
 
 def test_a_forks_copied_calls_count_once(team):
     team.scope("project", RULES)
-    record(team, "one", ["git push"])
-    record(team, "fork", ["git push", "git push -f"])
+    team.record("one", ["git push"])
+    team.record("fork", ["git push", "git push -f"])
     assert calls(team.run("replay", "--json").reply) == {"push": 2}
 
 
 def test_the_branch_is_that_of_the_time(team):
     team.scope("project", RULES.replace('deny = "No."', 'if.branch = "release"\ndeny = "No."'))
-    record(team, "one", ["git push"], branch="release")
-    record(team, "two", ["git push"], day="2026-03-02")
+    team.record("one", ["git push"], branch="release")
+    team.record("two", ["git push"], day="2026-03-02")
     assert calls(team.run("replay", "--json").reply) == {"push": 1}
 
 
 def test_examples_are_redacted_plain_and_show_the_match(team):
     team.scope("project", RULES)
     token = "ghp_" + "a1B2" * 9
-    record(
-        team,
+    team.record(
         "one",
         [f"git push https://me:{token}@example.com '\x1b[2J'", "echo long; " * 40 + "git push up"],
     )
@@ -160,9 +143,9 @@ context = "Keep it."
 
 def test_subagents_long_rows_and_damage(team):
     team.scope("project", RULES)
-    path = record(team, "one", ["echo " + "x" * 400_000 + "; git push"])
+    path = team.record("one", ["echo " + "x" * 400_000 + "; git push"])
     (path.parent / "one/subagents").mkdir(parents=True)
-    record(team, "agent-a", ["git push"]).rename(path.parent / "one/subagents/agent-a.jsonl")
+    team.record("agent-a", ["git push"]).rename(path.parent / "one/subagents/agent-a.jsonl")
     with path.open("ab") as file:
         file.write(
             b'\xff\n[]\n{"type":"assistant","cwd":"/","message":{"content":[{"type":"tool_use"}]}}\n{"type":"assi'

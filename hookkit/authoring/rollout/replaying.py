@@ -14,7 +14,7 @@ from datetime import datetime
 from hookkit.authoring import in_force, wording
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.authoring.rollout.history import PastSession
-from hookkit.authoring.rollout.tally import Score, Tally
+from hookkit.authoring.rollout.tally import Score, Tally, as_done
 from hookkit.compiler.plan import event_plans
 from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.compiler.walk import following, runs_in
@@ -102,15 +102,9 @@ class Replay:
             seen.add(identity)
         self.events[call.event] += 1
         for source, outcome in outcomes:
-            for firing in outcome.firings:
-                if firing.actions:
-                    _note(
-                        self._tally.score(source, firing.rule["name"]),
-                        call,
-                        outcome,
-                        firing.actions,
-                        firing.rule,
-                    )
+            for firing in (*outcome.firings, *outcome.trials):
+                if actions := as_done(firing.actions, firing.rule["on_trial"]):
+                    _note(self._tally.score(source, firing.rule["name"]), call, outcome, actions, firing.rule)
             for rule, text in outcome.problems:
                 self._tally.score(source, rule or "hookkit").errors += 1
                 self._tally.doubt(source, rule or "hookkit", text)
