@@ -119,7 +119,7 @@ class _Effects:
             operands = given.words()
         else:
             operands = code_values.Given(given.values[:1]).words()
-        if any(operand.strip(UNKNOWN + "/") for operand in operands):
+        if any(operand == "/" or operand.strip(UNKNOWN + "/") for operand in operands):
             self._wrapping.run(words + ["./" + one if one.startswith("-") else one for one in operands])
 
     def _start(self, kind: str, function: str, given: Given) -> None:

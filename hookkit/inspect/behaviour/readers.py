@@ -46,6 +46,7 @@ def curl(command: Command, operands: list[str], writes: bool) -> Named:
     uploads = (value.partition("@")[2] for value in sent if value.startswith("@") or "=@" in value)
     encoded = (value.partition("@") for value in command.arguments.given("--data-urlencode"))
     named = [*uploads, *(path for name, _, path in encoded if "=" not in name)]
+    named += (word.removeprefix("file://") for word in operands if word.startswith("file:///"))
     return [(word.partition(";")[0], False) for word in named]
 
 
