@@ -61,7 +61,7 @@ def _gates(definition: Definition, rule: Rule) -> list[Gate]:
     if rule["programs"] and (clause := definition.required("command")):
         first, *others = clause.condition["tests"]
         if first[0] == "usage" and not others:
-            return [(_COMMANDS, needle) for needle in usages.needles(first[1])]
+            return [(_COMMANDS, needle.lower()) for needle in usages.needles(first[1])]
         return [
             (_COMMANDS, needle)
             for known in filter(None, clause.known_patterns)

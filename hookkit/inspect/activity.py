@@ -64,8 +64,9 @@ class Activity:
         workspace = self._call.workspace
         folders = workspace.cwd, workspace.home, workspace.project
         if shell == "powershell":
-            return powershell.scan(text, *folders, self._call.shell_variables()).commands
-        commands = line.scan(text, *folders, self._call.shell_variables(), launch).commands
+            commands = powershell.scan(text, *folders, self._call.shell_variables()).commands
+        else:
+            commands = line.scan(text, *folders, self._call.shell_variables(), launch).commands
         if "worktree" in text:
             for origin, folder in git.added_worktrees(commands):
                 workspace.expect_checkout(origin, folder)

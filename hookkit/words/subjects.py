@@ -102,7 +102,8 @@ def _scratch(view: View, _: Keys) -> bool:
     if command and command.arguments.has("--git-dir", "--work-tree"):  # It acts in a second place.
         return False
     where = view.path or (place.shown(command.base.folder) if command else workspace.cwd)
-    return scratch.is_scratch(where, workspace, view.context.env("TMPDIR") or "")
+    tmpdir = view.context.env("TEMP" if paths.WINDOWS else "TMPDIR") or ""
+    return scratch.is_scratch(where, workspace, paths.canonical(tmpdir))
 
 
 def _state(view: View, keys: Keys) -> object:

@@ -9,7 +9,7 @@ from hookkit.inspect.powershell import launchers
 from hookkit.inspect.powershell.commands import Cmdlet
 from hookkit.inspect.powershell.walker import Walker
 from hookkit.inspect.programs.cmdlets import Argument, Signature
-from hookkit.system import files
+from hookkit.system import files, paths
 
 _FED_PATHS = (
     "Remove-Item",
@@ -32,6 +32,8 @@ def settle_paths(
         if "Path" in bound and "Destination" in signature.kinds and "Destination" not in bound:
             bound["Destination"] = bound.pop("Path")
         bound.setdefault("Path", shell.piped)
+    if name == "Select-String" and (named := _files_piped(shell)):
+        bound.setdefault("Path", named)
     if name in ("Copy-Item", "Move-Item"):
         bound.setdefault("Destination", ["."])
     if name in ("New-Item", "mkdir") and "Name" in bound:
@@ -48,6 +50,13 @@ def settle_paths(
     if name == "Rename-Item" and bound.get("Path") and "/" not in "".join(bound.get("NewName", ["/"])):
         folder, slash, _ = bound["Path"][0].rpartition("/")
         bound["NewName"] = [folder + slash + "".join(bound["NewName"])]
+
+
+def _files_piped(shell: Walker) -> list[str]:
+    """Those that the stage before has picked by name. As with `grep -r`, a whole folder names none."""
+    before = shell.line.commands[-1].name if shell.line.commands else ""
+    piped = (shell.piped or []) if before in ("Get-ChildItem", "Get-Item") else []
+    return [word for word in piped if not word.endswith(("/*", UNKNOWN))]
 
 
 def _below(shell: Walker, folders: list[str], names: list[str]) -> list[str]:
@@ -90,6 +99,11 @@ def _output(shell: Walker, name: str, bound: dict[str, list[str]]) -> list[str]:
     if name == "Join-Path":
         below = "/".join(bound.get("ChildPath", []) + bound.get("", []))
         return _below(shell, bound.get("Path", [UNKNOWN]), [below])
+    if name == "Split-Path" and bound.keys() <= {"Path", "Parent"}:
+        return [
+            UNKNOWN if UNKNOWN in word else paths.parent(shell.path(word))
+            for word in bound.get("Path", [UNKNOWN])
+        ]
     if name == "Sort-Object":
         return shell.piped or [UNKNOWN]
     if name in ("Where-Object", "Select-Object"):  # Some of a folder's files, but not all.

@@ -19,13 +19,12 @@ class Cmdlet(WindowsProgram):
     With `-WhatIf` it `is_dry`: it has no twin, and touches no file.
     """
 
-    def __init__(
-        self, line: Line, signature: Signature, bound: dict[str, list[str]], place: Place, is_dry: bool
-    ) -> None:
+    def __init__(self, line: Line, signature: Signature, bound: dict[str, list[str]], place: Place) -> None:
         operands = [word for name in (*signature.positional, "") for word in bound.get(name, ())]
         Command.__init__(self, line, [], place)
         self.words = [signature.names[0], *operands]
-        self.name, self.is_dry = signature.names[0], is_dry
+        self.name = signature.names[0]
+        self.is_dry = signature.is_known and "WhatIf" in bound
         self._has_switches = False
         self.signature, self.bound = signature, bound
         self._arguments = arguments = ParsedArguments("", [])
@@ -58,6 +57,8 @@ class Cmdlet(WindowsProgram):
                 is_path = self.signature.kinds[name] != "="
                 files = [value for value in values if not is_path or windows_paths.is_file(value)]
                 words += ["./" + value if is_path and value[0] == "-" else value for value in files]
+        if program == "ls" and "Path" not in self.bound:
+            words.append(".")
         if program in self.signature.names:  # Outside Windows `rm -rf` is the program itself.
             words[1:1] = ["-" + name for name in self.bound if name and name not in self.signature.kinds]
         return words

@@ -173,7 +173,7 @@ class PowerShell(Walker):
         signature = Signature(name)
         bound = signature.bind(arguments)
         actions.settle_paths(self, signature, bound, arguments)
-        command = Cmdlet(self.line, signature, bound, self.place, signature.is_dry(arguments))
+        command = Cmdlet(self.line, signature, bound, self.place)
         command.guess_values(arguments)
         command.pipe, command.sources, command.exports = self.pipe, (source,), self.value(EXPORTS)
         self.record(command, span, files)

@@ -4,7 +4,7 @@
 # One that starts with a dot is a method of any object, which is its first argument.
 _METHODS = {
     "Get-Content Path": "file.readalltext file.readalllines file.readallbytes file.readlines file.openread "
-    "file.opentext streamreader.new",
+    "file.opentext streamreader.new .opentext .openread",
     "Set-Content Path": "file.writealltext file.writealllines file.writeallbytes file.create file.createtext "
     "file.openwrite file.open streamwriter.new",
     "Add-Content Path": "file.appendalltext file.appendalllines file.appendtext",

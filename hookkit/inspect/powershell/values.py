@@ -60,11 +60,22 @@ def _rounds(shell: Walker, name: str, items: list[str] | None, block: Node) -> l
 
 
 def _control(shell: Walker, node: Node) -> list[str]:
+    if node.text == "switch":
+        _switch_file(shell, node)
     if node.text == "try":  # Its first block does run.
         shell.group(node.parts[0])
     for part in node.parts[node.text == "try" :]:
         shell.evaluate(part)
     return [UNKNOWN]
+
+
+def _switch_file(shell: Walker, node: Node) -> None:
+    """`switch -File PATH` reads a file."""
+    source, start, end = node.span
+    words = source[start:end].partition("{")[0].split()
+    for flag, path in zip(words, words[1:]):
+        if len(flag) > 1 and "-file".startswith(flag.lower()) and "$" not in path:
+            shell.cmdlet("Get-Content", [("", [path.strip("'\"")])], node.span, [], Pipe(None))
 
 
 def _expression(shell: Walker, node: Node) -> list[str]:

@@ -22,6 +22,7 @@ _USUAL = {
     "LOCALAPPDATA": "~/AppData/Local",
     "HOMEPATH": "~",
     "ONEDRIVE": "~/OneDrive",
+    **dict.fromkeys(("TEMP", "TMP"), "/tmp/" + UNKNOWN),
     "SYSTEMDRIVE": "C:",
     **dict.fromkeys(("SYSTEMROOT", "WINDIR"), "C:/Windows"),
     "PROGRAMFILES": "C:/Program Files",

@@ -36,11 +36,6 @@ class Signature:
         fitting = (name for known, name in self._spellings.items() if known.startswith(given))
         return self._spellings.get(given) or (next(fitting, given) if self.is_known and given else given)
 
-    def is_dry(self, arguments: list[Argument]) -> bool:
-        """Whether `-WhatIf` is certainly on."""
-        given = [values for flag, values in arguments if flag and self.parameter(flag) == "WhatIf"]
-        return self.is_known and given in ([None], [["True"]])
-
     def bind(self, arguments: list[Argument]) -> dict[str, list[str]]:
         """The values of each parameter that is given. Those that none takes are under ""."""
         bound: dict[str, list[str]] = {}
@@ -53,6 +48,8 @@ class Signature:
                 loose.append(values or [])
             name = self.parameter(flag) if flag else ""
             waiting = name if values is None and self.kinds.get(name) else ""
+            if name == "WhatIf" and values not in (None, ["True"]):
+                continue  # It excuses a command, so it counts only if it is certainly on.
             if name and (self.kinds.get(name) or values not in (["False"], ["0"])):
                 bound.setdefault(name, []).extend(values or [] if self.kinds.get(name, "=") else [])
         free = [name for name in self.positional if name not in bound]

@@ -18,7 +18,8 @@ OtherSetting = Literal["risky", "vetted", "data", "overrides", "lists", "sql", "
 Setting = Union[CmdletSetting, OptionSetting, RunSetting, FileSetting, OtherSetting]
 # fmt: on
 
-SHELVES = 32
+SHELVES = 33  # The first is for cmdlets, so that no bash line has to read them.
+_CMDLET = "cmdlet:"
 
 
 class Program:
@@ -51,8 +52,8 @@ class Program:
 
 def cmdlet_key(name: str) -> str:
     """Cmdlets are kept apart from programs, as `rm` is both."""
-    return "cmdlet:" + name.lower()
+    return _CMDLET + name.lower()
 
 
 def shelf_of(key: str) -> int:
-    return sum(map(ord, key[:40])) % SHELVES
+    return 0 if key.startswith(_CMDLET) else 1 + sum(map(ord, key[:40])) % (SHELVES - 1)

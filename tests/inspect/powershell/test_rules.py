@@ -117,6 +117,17 @@ def test_every_spelling_of_a_pattern_matches_every_spelling_of_a_cmdlet(text, li
         ("MSBuild.exe", "msbuild", True),
         ("./scripts/*", "cd scripts; .\\a.ps1", True),
         ("./bin/Make.exe", "bin\\Make.exe", True),
+        ("robocopy /MIR", "RoboCopy.exe a b /r:1 /mir", True),
+        ("robocopy a b /MIR", "robocopy /MIR a b", True),
+        ("robocopy /MIR", "robocopy a b /E", False),
+        ("robocopy /R:1", "robocopy a b /r:2", False),
+        ("reg delete HKLM*", "REG DELETE hklm\\a", True),
+        ("* -n", "Set-Content a b -NoNewline", False),
+        ("Set-MpPreference -Disable*", "Set-MpPreference -disableScriptScanning 1", True),
+        ("Invoke-WebRequest -OutFile", "curl https://a/b -OutFile c", True),
+        ("Invoke-WebRequest", "curl -o c https://a/b", False),
+        ("ri -WhatIf", "ri a -WhatIf", True),
+        ("ri -WhatIf", "ri a -WhatIf:$x", False),
         ("gh --json=a,b", "gh pr list --json a,b", True),
     ],
 )
@@ -144,6 +155,19 @@ def test_patterns(text, line, expected):
         ("[System.IO.File]::WriteAllText('a', 'b.c'); [io.file]::ReadAllText('d')", ">a <d"),
         ("cmd /c 'type a > b & copy /y c d & del /q e 2>nul'", "<a >b <c >d >e"),
         ("git -C s\\t add u\\a", "<s/t/u/a"),
+        (r"gc C:\a, \\srv\share\b, \\?\D:\c", "</c/a </UNC/srv/share/b </d/c"),
+        (r"cd C:\a; gc \b, C:c, D:d", "</c/a </c/b </c/a/c </d/d"),
+        (r"gc $env:APPDATA\a, $env:windir\b", "<~/AppData/Roaming/a </c/Windows/b"),
+        (r"gc ([Environment]::GetFolderPath([Environment+SpecialFolder]::Desktop))", "<~/Desktop"),
+        (r"gc (Join-Path (Split-Path C:\a\b) c)", "</c/a/c"),
+        ("'a', 'b' | ? { $x } | sort | gc", "<a <b"),
+        ("'a.b' | sls c", ""),
+        ("ri a -WhatIf; ri b -WhatIf:$false", ">b"),
+        (r"robocopy a b c.txt /MOV /XD d", ">a/c.txt >b/c.txt"),
+        ("xcopy a b /Y; findstr /i c d", "<a >b <d"),
+        ("cmd /c 'for %f in (a b) do del %f'", ">a >b"),
+        ("forfiles /p s /m a /c 'cmd /c del @path'", ">s/a"),
+        ("icm -ComputerName web { ri a }; icm { ri b }", ">b"),
         ("Import-Thing -From s\\a.json", "<s/a.json"),
     ],
 )
@@ -220,6 +244,61 @@ def test_the_guard(tmp_path, monkeypatch, line, expected):
     monkeypatch.setenv("HOME", str(tmp_path.resolve() / "home"))
     rules = Rules(tmp_path, 'include = ["hookkit:guard"]')
     assert rules.fired(line, tool="PowerShell")[:1] == expected.split()
+
+
+@pytest.mark.parametrize(
+    "program",
+    ["git.exe", "GIT.EXE", r"'C:\Program Files\Git\cmd\git.exe'", "/c/Git/cmd/git.exe", "env Git.exe"],
+)
+def test_an_exe_in_a_bash_line(tmp_path, program):
+    rules = Rules(tmp_path, 'include = ["hookkit:guard/remotes"]')
+    assert rules.fired(f"{program} push -f") == ["force-push"]
+    assert rules.fired(f"{program} push") == []
+
+
+@pytest.mark.parametrize("text", ["MSBuild.exe", "*.exe", "msbuild"])
+def test_a_pattern_may_still_spell_the_exe(text):
+    assert lines.denies(text, "MSBuild.exe a.sln")
+
+
+def test_allow_holds_for_an_exe_but_not_for_one_elsewhere():
+    assert lines.allows(["git status"], "git.exe status")
+    assert not lines.allows(["git status"], r"'C:\elsewhere\git.exe' status")
+    assert not lines.allows(["robocopy"], "robocopy a b //MIR")
+
+
+def test_a_wildcard_ignores_case_and_matches_a_leading_dot(tmp_path):
+    (tmp_path / ".env").touch()
+    (command,) = scan("gc *ENV", str(tmp_path), HOME, PROJECT).commands
+    assert operands.files(command) == [(f"{tmp_path}/.env", False)]
+
+
+def test_sql_and_assignments_are_seen(tmp_path):
+    rules = Rules(
+        tmp_path,
+        """rule = [
+          { id = "sql", on = "PreToolUse", if.sql = "DROP *", deny = "no" },
+          { id = "husky", on = "PreToolUse", if.command = "git", if.assigns = "HUSKY=0", deny = "no" },
+        ]""",
+    )
+    assert rules.fired("Invoke-Sqlcmd -Query 'DROP TABLE a'", tool="PowerShell") == ["sql"]
+    assert rules.fired("$env:HUSKY = 0; git commit", tool="PowerShell") == ["husky"]
+
+
+@pytest.mark.parametrize("line", ["git status", "sort a", "$x.Kill()", "bash -c ls"])
+def test_no_usage_admits_powershell(plugin, line):
+    plugin.rules('include = ["hookkit:read-only"]')
+    assert plugin.tool("PowerShell", {"command": line}).silent
+
+
+def test_a_usage_may_have_capitals(plugin):
+    plugin.rules("""
+        [[rule]]
+        on = "PreToolUse"
+        if.command.usage = "Tool Show"
+        allow = true
+    """)
+    assert plugin.bash("Tool Show").decision == "allow"
 
 
 def test_through_the_bundle(plugin):
