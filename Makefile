@@ -10,7 +10,7 @@ AGENTS := tests/other_agents
 # The releases of claude-agent-sdk that carry older hosts. tests/harness/host.py says which carries which.
 OLD_HOSTS := 0.1.73 0.2.140 0.2.188
 
-.PHONY: bundle demo test test-slow hosts agents workers lint bench clean
+.PHONY: bundle demo test test-slow hosts agents windows-bed workers lint bench clean
 
 bundle: .venv/build.ok
 	@$(BIN)/python build.py
@@ -26,13 +26,21 @@ test: lint workers
 	done
 	$(HOST_TESTS) -m "not slow" tests/e2e
 
-test-slow: .venv/test.ok hosts agents
+test-slow: .venv/test.ok hosts agents windows-bed .tools/actionlint/bin/actionlint
+	.tools/actionlint/bin/actionlint .github/workflows/*.yml
 	$(HOST_TESTS) -m slow
 
 hosts: $(OLD_HOSTS:%=.tools/claude-agent-sdk-%/installed.ok)
 
 # Codex, Copilot, Gemini and Qwen, with a Node that is new enough for them. It needs micromamba.
 agents: .tools/agents/installed.ok
+
+# Wine, and the Windows programs that tests/e2e/windows runs in it. It needs root on Debian, and micromamba.
+windows-bed: .venv/pyvenv.cfg
+	$(BIN)/python tools/windows_bed.py .tools/windows
+
+.tools/actionlint/bin/actionlint:
+	micromamba create --quiet -y -p $(CURDIR)/.tools/actionlint --override-channels -c conda-forge actionlint
 
 # The real claude-mem workers that examples/mem-sync is tested against.
 ifneq ($(and $(shell command -v node),$(shell command -v npm)),)
@@ -46,6 +54,7 @@ lint: .venv/test.ok
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --follow-imports silent hookkit/system/windows/*.py hookkit/boot/windows.py
 	$(BIN)/lint-imports
 
 bench: bundle .venv/test.ok .venv/bench.ok

@@ -6,6 +6,8 @@ import pytest
 
 from tests.harness.plugin import ROOT, Plugin
 
+pytest_plugins = ["tests.harness.portability"]
+
 
 @pytest.fixture(scope="session")
 def bundle(tmp_path_factory):

@@ -25,7 +25,7 @@ PROGRAMS = {
     "pwsh": ["--no-deps", "powershell=7.5.4"],
 }
 HOST_PACKAGE = "claude-agent-sdk"
-LINTERS = ("ast_serialize", "librt", "mypy", "ruff")
+LINTERS = ("ast_serialize", "grimp", "import-linter", "librt", "mypy", "ruff")
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 FOR_WINDOWS = ["--no-deps", "--only-binary=:all:", "--platform=win_amd64", "--python-version=3.11"]
 

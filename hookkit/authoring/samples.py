@@ -14,6 +14,8 @@ from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
 from hookkit.hosts.claude.vocabulary import VOCABULARY
+from hookkit.inspect.programs import table
+from hookkit.system import paths
 from hookkit.system.json import JsonObject
 
 _SHORTHANDS = ("tool", "command", "path", "writes", "content")
@@ -24,7 +26,11 @@ def looks_like_a_command(text: str, programs: Iterable[str] = ()) -> bool:
     first = (text.split() or [""])[0]
     if re.search(r"&&|[|<>`]|\$\(| --?\w|^\w+=|^\.?/\S+ ", text):
         return True
-    return first in ("cd", "source", "export", *programs) or ("/" not in first and bool(shutil.which(first)))
+    if first in ("cd", "source", "export", *programs):
+        return True
+    if paths.WINDOWS and table.program(first) is not table.UNLISTED:  # Its tools are not on PATH there.
+        return True
+    return "/" not in first and bool(shutil.which(first))
 
 
 def names_a_tool(text: str) -> bool:

@@ -23,6 +23,8 @@ if (-not $python) {
   try { [Console]::Error.WriteLine('hookkit: needs Python 3.9 or later, and found none on PATH') } finally { exit $_hks }
 }
 $global:LASTEXITCODE = 1
-& $python -I -S -X utf8 $_hk $_hke
+# As a script, the bundle would have Python load a dozen more modules. 5.1 cannot pass a double quote.
+$start = "import sys,zipimport;del sys.argv[0];exec(zipimport.zipimporter(sys.argv[0]).get_data('__main__.py'))"
+& $python -I -S -X utf8 -c $start $_hk $_hke
 if ($LASTEXITCODE -eq 0 -or $LASTEXITCODE -eq 2) { exit $LASTEXITCODE }
 exit $_hks

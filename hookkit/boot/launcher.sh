@@ -26,7 +26,7 @@ _hk_none="hookkit: needs Python 3.9 or later, and found none on PATH"
 if [ "$OS" = Windows_NT ] && [ -n "$USERPROFILE" ]; then
   _hk_start() {
     [ -f "$_hk_python" ] && exec "$_hk_python" -I -S -X utf8 -c 'import sys,zipimport
-del sys.argv[0];__file__=sys.argv[0]+"/__main__.py"
+del sys.argv[0]
 try:exec(zipimport.zipimporter(sys.argv[0]).get_data("__main__.py"))
 except Exception as e:import os;print(f"hookkit: cannot start {sys.argv[0]}: {e!r}",file=sys.stderr);sys.exit(int(os.environ.get("HOOKKIT_UNSTARTED") or 1))' "$0" "$@"
   }

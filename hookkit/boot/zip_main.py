@@ -20,7 +20,7 @@ def proceed():  # type: ignore[no-untyped-def]
 
 
 if __name__ == "__main__" and sys.platform == "win32":
-    bundle = os.path.dirname(os.path.abspath(__file__))
+    bundle = os.path.abspath(sys.argv[0])
     sys.path.insert(0, bundle + "/site-packages")
     from hookkit.boot import windows
 

@@ -11,6 +11,9 @@ from hookkit.errors import HookkitError
 from hookkit.hosts.claude import events
 from hookkit.system import files
 
+if sys.platform == "win32":
+    from hookkit.system.windows import detach
+
 # Each is a module here with `main(argv) -> int`, imported only when it is called.
 COMMANDS = {
     "init": "make a plugin, add hookkit to one, or wire rules into a settings file",
@@ -35,6 +38,8 @@ _MODULES = {"import": "import_rules", "list": "list_rules"}
 
 
 def run(arguments: list[str]) -> int:
+    if sys.platform == "win32" and arguments == [detach.OPTION]:
+        detach.take_over()
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # The caller has closed it.
             setattr(sys, name, open(files.NOWHERE, "w"))  # noqa: SIM115

@@ -22,7 +22,9 @@ def ask(folder: str, *arguments: str) -> str | None:
 def worktrees(folder: str) -> list[str]:
     """The top of each of the repository's checkouts, the main one first."""
     listed = (ask(folder, "worktree", "list", "--porcelain") or "").splitlines()
-    return [line.removeprefix("worktree ") for line in listed if line.startswith("worktree ")]
+    return [
+        paths.canonical(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")
+    ]
 
 
 def ignored(folder: str) -> set[str] | None:

@@ -54,6 +54,11 @@ def _stem(path: str) -> str:
     return name.rpartition(".")[0] or name
 
 
+def _folder(path: str) -> str:
+    """In the form that `path` has."""
+    return paths.parent(path) if paths.from_value(path) == path else paths.native(paths.parent(path))
+
+
 def _quote(value: object) -> str:
     if isinstance(value, list):
         return " ".join(map(_quote, value))
@@ -66,7 +71,7 @@ FILTERS = {
     "cut": Filter("number", lambda value, use: shown(value)[: use["number"]]),
     "name": Filter("nothing", lambda value, _: _each(value, paths.name)),
     "stem": Filter("nothing", lambda value, _: _each(value, _stem)),
-    "dir": Filter("nothing", lambda value, _: _each(value, lambda path: paths.native(paths.parent(path)))),
+    "dir": Filter("nothing", lambda value, _: _each(value, _folder)),
     "json": Filter("nothing", lambda value, _: json.dumps(value, ascii_only=False)),
     "quote": Filter("nothing", lambda value, _: _quote(value)),
     "raw": Filter("nothing", lambda value, _: value),

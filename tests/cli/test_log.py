@@ -1,7 +1,7 @@
 import json
 import subprocess
 
-from tests.harness.plugin import DATA
+from tests.harness.plugin import DATA, starting
 
 RULES = """[[rule]]
 id = "push"
@@ -60,7 +60,7 @@ def test_version_1_opens_whole_and_a_cut_line_is_passed_over(plugin):
 def test_it_is_bounded_and_followed_across_rotation(plugin):
     plugin.rules(RULES).bash("git push")
     line = journal(plugin).read_bytes()
-    command = [plugin.executable, "log", "-f", "--json", "-n", "1"]
+    command = [*starting(plugin.executable), "log", "-f", "--json", "-n", "1"]
     journal(plugin).write_bytes(line * ((1 << 20) // len(line)))
     with subprocess.Popen(command, env=plugin.env, stdout=subprocess.PIPE) as follower:
         try:

@@ -7,7 +7,12 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import partialmethod
 from pathlib import Path
+
+import pytest
+
+from hookkit.system import programs
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "tests" / "data"
@@ -16,6 +21,8 @@ PYTHON = os.path.realpath(os.environ.get("HOOKKIT_TEST_PYTHON") or sys.executabl
 
 
 WINDOWS = sys.platform == "win32"
+_GITS_TOOLS = "sh|bash|git|cat|cp|echo|env|false|head|printf|sleep|touch|true"
+_MISSING_TOOL = f"`(?:/bin/)?({_GITS_TOOLS})` could not start|git is needed"
 
 
 def search_path():
@@ -35,8 +42,8 @@ def environment(home):
 
 def starting(program):
     """The arguments that start a bundle, as Windows' launchers do, or any other program."""
-    is_bundle = WINDOWS and not str(program).lower().endswith(".exe")
-    return [PYTHON, "-I", "-S", "-X", "utf8", program] if is_bundle else [program]
+    is_bundle = WINDOWS and "hookkit" in os.path.basename(program) and not str(program).endswith(".exe")
+    return [PYTHON, *programs.for_bundle(str(program))[1:]] if is_bundle else [program]
 
 
 def unsigned(text):
@@ -46,6 +53,24 @@ def unsigned(text):
 
 def recorded(name):
     return json.loads((DATA / "payloads" / f"{name}.json").read_text())
+
+
+class _EitherSeparator(str):
+    """Text from Windows, in which a test may spell a path with `/`."""
+
+    __hash__ = str.__hash__
+
+    def _in_one_form(self, method, other):
+        return method(self.replace("\\", "/"), other.replace("\\", "/") if isinstance(other, str) else other)
+
+    __eq__ = partialmethod(_in_one_form, str.__eq__)
+    __ne__ = partialmethod(_in_one_form, str.__ne__)
+    __contains__ = partialmethod(_in_one_form, str.__contains__)
+    startswith = partialmethod(_in_one_form, str.startswith)
+    count = partialmethod(_in_one_form, str.count)
+
+
+Said = _EitherSeparator if WINDOWS else str
 
 
 @dataclass
@@ -73,7 +98,7 @@ class Result:
 
     @property
     def reason(self):
-        return (
+        return Said(
             self.specific.get("permissionDecisionReason")
             or self.specific.get("decision", {}).get("message")
             or self.reply.get("reason", "")
@@ -81,11 +106,11 @@ class Result:
 
     @property
     def context(self):
-        return self.specific.get("additionalContext", "")
+        return Said(self.specific.get("additionalContext", ""))
 
     @property
     def told(self):
-        return self.reply.get("systemMessage", "")
+        return Said(self.reply.get("systemMessage", ""))
 
     @property
     def silent(self):
@@ -121,8 +146,10 @@ class Plugin:
         self.write("rules.toml", text)
         return self
 
-    def run(self, *arguments, stdin="", env=None, cwd=None, executable=None, timeout=60):
+    def run(self, *arguments, stdin="", env=None, cwd=None, executable="", timeout=60):
         """Run the bundle. A None in `env` unsets that variable."""
+        if executable is None and WINDOWS:  # From `shutil.which`.
+            pytest.skip("it needs a program that is not on PATH")
         done = subprocess.run(
             [*starting(executable or self.executable), *arguments],
             input=stdin if isinstance(stdin, bytes) else stdin.encode(),
@@ -131,7 +158,10 @@ class Plugin:
             capture_output=True,
             timeout=timeout,
         )
-        return Result(done.returncode, done.stdout.decode(), done.stderr.decode())
+        stdout, stderr = done.stdout.decode(), done.stderr.decode()
+        if WINDOWS and (missing := re.search(_MISSING_TOOL, stdout + stderr)):
+            pytest.skip(f"it needs {missing[1] or 'git'}, which comes with Git for Windows")
+        return Result(done.returncode, Said(stdout), Said(stderr))
 
     def payload(self, recording, **fields):
         """A recorded payload, moved into this project."""

@@ -1,7 +1,6 @@
 import json
 import os
 import random
-import resource
 import subprocess
 import time
 
@@ -110,6 +109,8 @@ def test_a_home_that_cannot_be_written_keeps_state_elsewhere(plugin, tmp_path):
 
 def test_on_a_full_disk_a_guard_holds_and_a_loop_ends(plugin):
     plugin.rules('[[rule]]\non = ["PreToolUse", "Stop"]\ndeny = "no"\nmax = 9')
+
+    resource = pytest.importorskip("resource", reason="it needs a limit on the size of files")
 
     def full(event, **fields):
         done = subprocess.run(

@@ -3,6 +3,8 @@ import subprocess
 
 import pytest
 
+from hookkit.system.paths import canonical
+
 
 def rules(*bodies, on="PreToolUse"):
     return "".join(f'[[rule]]\non = "{on}"\n{body}\n' for body in bodies)
@@ -227,7 +229,9 @@ def test_only_a_value_that_is_a_path_can_make_a_file_absolute(plugin, tmp_path):
     log = 'log = {{ file = "{{{{ {} }}}}.log", line = "x" }}'
     plugin.rules(rules(log.format("session_id"), log.format("cwd")))
     assert plugin.bash("ls", session_id=f"{tmp_path}/out").silent
-    assert {path.parent for path in tmp_path.rglob("out.log")} == {plugin.project / str(tmp_path)[1:]}
+    assert {path.parent for path in tmp_path.rglob("out.log")} == {
+        plugin.project / canonical(str(tmp_path))[1:]
+    }
     assert (tmp_path / "project.log").exists()
 
 

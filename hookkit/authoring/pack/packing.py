@@ -47,7 +47,11 @@ def pack(site: Site, given: str | None, bump: str | None, as_json: bool) -> None
     left_out = {name: why for name, why in contents.left_out.items() if name not in forced}
     about = {key: described.data.get(key) for key in ("name", "version")}
     if as_json:
-        print(json.dumps({"zip": output, **about, "bytes": len(data), "files": names, "left_out": left_out}))
+        print(
+            json.dumps(
+                {"zip": disk.whole(output), **about, "bytes": len(data), "files": names, "left_out": left_out}
+            )
+        )
     else:
         _print_left_out(left_out)
         title = " ".join(map(str, filter(None, about.values())))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import glob
-import os
+import contextlib
 import sys
 import time
 from collections.abc import Sequence
-from typing import BinaryIO
 
 from hookkit.authoring import in_force
 from hookkit.authoring.rollout import tally
@@ -17,6 +15,7 @@ from hookkit.model import state
 from hookkit.model.folders import own_folder
 from hookkit.system import disk, files, git, json, store
 from hookkit.system.json import JsonObject
+from hookkit.system.portable import glob, os
 from hookkit.system.terminal import one_line, paint
 
 
@@ -90,7 +89,8 @@ class Follower:
     def __init__(self, path: str, name: str) -> None:
         self.path = path
         self._name = name
-        self._file: BinaryIO | None = None
+        self._identity: int | None = None
+        self._offset = 0
         self._partial = b""
 
     def everything(self) -> list[JsonObject]:
@@ -101,17 +101,15 @@ class Follower:
         return self._entries(self._lines())
 
     def _lines(self) -> list[bytes]:
+        """No file stays open, or Windows could not rotate it."""
         data = self._partial
-        try:
-            rotated = self._file is None or not os.path.samestat(
-                os.fstat(self._file.fileno()), os.stat(self.path)
-            )
-        except FileNotFoundError:
-            rotated = False
-        data += self._file.read() if self._file else b""
-        if rotated and os.path.exists(self.path):
-            self._file = open(self.path, "rb")  # noqa: SIM115 - held open to follow it.
-            data += self._file.read()
+        for path in (self.path + ".1", self.path):
+            with contextlib.suppress(FileNotFoundError), open(path, "rb", opener=files.open_to_read) as file:
+                identity = files.identity(file.fileno())
+                if identity == self._identity or path == self.path:
+                    file.seek(self._offset if identity == self._identity else 0)
+                    data += file.read()
+                    self._identity, self._offset = identity, file.tell()
         *lines, self._partial = data.split(b"\n")
         return lines
 

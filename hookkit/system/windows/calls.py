@@ -172,7 +172,7 @@ def geteuid() -> int:
 def access(path: str | bytes, mode: int) -> bool:
     try:
         return os.access(on_disk(os.fsdecode(path)), mode)
-    except OSError:
+    except (OSError, ValueError):
         return False
 
 

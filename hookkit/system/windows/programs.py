@@ -9,6 +9,7 @@ from hookkit.system.windows import calls, spelling
 
 _PROGRAMS = (".exe", ".com", ".cmd", ".bat")
 _POWERSHELL = ("-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass")
+_START = "import sys,zipimport as z;del sys.argv[0];exec(z.zipimporter(sys.argv[0]).get_data('__main__.py'))"
 _PYTHONS = ("python", "python3")
 _SHELLS = ("sh", "bash")
 _POSIX_FOLDERS = ("/bin/", "/usr/bin/", "/usr/local/bin/")
@@ -24,6 +25,8 @@ def find(name: str, folder: str | None = None) -> str | None:
     found = _search(name, folder)
     if name in _PYTHONS and (not found or "/windowsapps/" in found.lower()):  # That is the Store's stub.
         return spelling.canonical(sys.executable)
+    if not found and "/" not in name and (bash := git_bash()):  # Git brings `cat`, `cp` and the like.
+        return _search(f"{bash}/../../usr/bin/{name}", None) or _search(f"{bash}/../{name}", None)
     return found
 
 
@@ -76,4 +79,4 @@ def quiet_shell(line: str) -> list[str]:
 
 
 def for_bundle(path: str) -> list[str]:
-    return [sys.executable, "-I", "-S", "-X", "utf8", spelling.native(path)]
+    return [sys.executable, "-I", "-S", "-X", "utf8", "-c", _START, spelling.native(path)]

@@ -1,7 +1,6 @@
-import posix
-
 import pytest
 
+from hookkit.system.env import posix
 from tests.hosts.claude.transcript.recording import Recording
 
 

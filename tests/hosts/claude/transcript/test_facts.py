@@ -1,6 +1,5 @@
 import json
 import os
-import posix
 import random
 import shutil
 import threading
@@ -11,6 +10,7 @@ from hookkit.hosts.claude import facts
 from hookkit.hosts.claude.mod import needs
 from hookkit.hosts.claude.transcript import index, rows
 from hookkit.hosts.claude.vocabulary import VOCABULARY
+from hookkit.system.env import posix
 from tests.harness.plugin import DATA, recorded
 from tests.hosts.claude.transcript.recording import Recording
 

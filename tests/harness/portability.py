@@ -1,0 +1,111 @@
+"""A pytest plugin: what is left out on Windows, and why."""
+
+import collections
+import contextlib
+import fnmatch
+import functools
+import itertools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.harness.plugin import WINDOWS
+
+# Each reason, with the tests that it holds for: `FILE` or `FILE::TEST` below tests/, with wildcards.
+POSIX_ONLY = {
+    "it needs tmux": "apps/auto/test_command.py hosts/claude/test_keystrokes.py",
+    "it tries the launcher for sh; e2e/windows tries those for Windows": """
+        boot/test_launcher.py boot/test_odd_pythons.py""",
+    "e2e/windows tries pip there": "test_install.py",
+    "the mem-sync example is for POSIX": "mem_sync/*",
+    "Windows has no file modes": """
+        cli/test_check.py::test_a_lost_executable_bit* words/test_actions.py::test_a_log_line_is_one*
+        cli/test_needs.py::test_a_program_that_cannot_be_run""",
+    "Windows replaces no file that is open": "cli/test_init.py::test_again_it_upgrades_by_rename*",
+    "Windows allows no such name": """
+        cli/test_scopes.py::test_a_config_folder_with_an_odd_name
+        */test_recipes.py::test_post_to_slack""",
+    "it needs a disk that minds letter case": "*/test_recipes.py::test_catch_a_deletion_in_the_wrong*",
+    "its stand-ins for programs are sh scripts": """
+        effects/test_notify.py cli/test_doctor.py::test_a_sound_machine cli/test_doctor.py::test_an_old_*
+        */test_recipes.py::test_lint_the_file */test_recipes.py::test_format_*
+        */test_recipes.py::test_notify_*
+        */test_recipes.py::test_run_the_test_that* */test_recipes.py::test_check_only_the_packages*""",
+}
+_SHELLS = ("sh", "bash", "dash", "zsh", "busybox")
+NEEDS_GIT = """cli/test_needs.py::test_a_script_that_is_missing_or_ignored
+    cli/test_needs.py::test_a_projects_own_script"""
+_HAS_GIT = bool(shutil.which("git"))
+_NO_GIT = "it needs git, which the Wine test bed lacks"
+
+
+def _reason(name):
+    left_out = POSIX_ONLY if _HAS_GIT else {**POSIX_ONLY, _NO_GIT: NEEDS_GIT}
+    for reason, patterns in left_out.items() if WINDOWS else ():
+        if any(fnmatch.fnmatchcase(name, "tests/" + pattern) for pattern in patterns.split()):
+            return reason
+    return None
+
+
+class _Skipped(pytest.Module):
+    """It is not even imported."""
+
+    def collect(self):
+        pytest.skip(_reason(self.nodeid), allow_module_level=True)
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    if _reason(module_path.relative_to(parent.config.rootpath).as_posix()):
+        return _Skipped.from_parent(parent, path=module_path)
+    return None
+
+
+def pytest_addoption(parser):
+    parser.addoption("--cases", type=int, help="of each test that starts the bundle, run only so many cases")
+
+
+def pytest_collection_modifyitems(config, items):
+    if most := config.getoption("--cases"):
+        seen = collections.defaultdict(itertools.count)
+        items[:] = [
+            item
+            for item in items
+            if "bundle" not in item.fixturenames or next(seen[item.nodeid.partition("[")[0]]) < most
+        ]
+    for item in items:
+        if reason := _reason(item.nodeid) or _reason(item.nodeid.partition("[")[0]):
+            item.add_marker(pytest.mark.skip(reason=reason))
+
+
+def pytest_configure():
+    if WINDOWS:
+        subprocess.Popen.__init__ = _skipping(subprocess.Popen.__init__)
+        os.symlink = _linking(os.symlink)
+        Path.write_text = functools.partialmethod(Path.write_text, encoding="utf-8", newline="\n")
+
+
+def _linking(symlink):
+    def checked(target, link, *rest, **options):
+        with contextlib.suppress(OSError):
+            symlink(target, link, *rest, **options)
+        if not os.path.islink(link) and not str(link).endswith("current"):  # That one is pytest's own.
+            pytest.skip("it needs symbolic links, which Wine lacks and Windows gives to few")
+
+    return checked
+
+
+def _skipping(start):
+    def checked(self, args, *rest, **options):
+        program = (
+            "" if isinstance(args, str) else Path(args[0] or "sh").stem.lower()
+        )  # None: `which` found no shell.
+        if program in _SHELLS:
+            pytest.skip("it starts a POSIX shell")
+        if program == "git" and not _HAS_GIT:
+            pytest.skip(_NO_GIT)
+        start(self, args, *rest, **options)
+
+    return checked
