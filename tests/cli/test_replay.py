@@ -33,7 +33,7 @@ def test_it_counts_each_rule_and_names_the_idle_and_the_approved(team):
     team.record("two", ["cd api && git push"], day="2026-03-02")
     report = team.run("replay", "--json").reply
     assert (report["sessions"], report["tool_calls"], report["prompts"]) == (2, 6, 2)
-    assert calls(report) == {"push": 3, "look": 3}
+    assert calls(report) == {"push": 3, "look": 2}  # As in a real call, no `allow` is tried after a denial.
     assert report["never_fired"] == [{"source": "project", "rule": "drop"}]
     assert [example["text"] for example in report["approved"]["examples"]] == ["Bash ls"]
     assert "push [project]  3 calls in 2 sessions: deny" in team.run("replay").stdout
