@@ -176,6 +176,7 @@ def _call(shell: Walker, node: Node) -> list[str]:
         return output
     shell.record_opaque(node.span, [])
     if (kind, method) == ("environment", "getfolderpath") and given:
+        shell.has_guessed = True
         return [methods.FOLDERS.get(given[0][0].lower(), UNKNOWN).replace("~", shell.line.home)]
     return given[0] if method in _SAME_TEXT and len(given) == 1 else [UNKNOWN]
 
