@@ -10,18 +10,18 @@ from hookkit.hosts.claude.request import PROJECT_VARIABLE
 from hookkit.inspect import wildcard
 from hookkit.inspect.workspace import globs
 from hookkit.inspect.workspace.workspace import Workspace
-from hookkit.model.context import Context
+from hookkit.model.context import Context, Result
 from hookkit.model.outcome import Outcome
-from hookkit.model.plan import Condition, Plan, Rule
+from hookkit.model.plan import Condition, Plan, Rule, Run
 from hookkit.model.request import Request
 from hookkit.model.state import State
 from hookkit.model.view import View
 from hookkit.system import json, paths
-from hookkit.words.subjects import SUBJECTS
+from hookkit.words.subjects import ALL
 from hookkit.words.values import as_text
 
 # What a rehearsal can be told of the world, beside the payload.
-GIVENS = [name for name, subject in SUBJECTS.items() if subject.given]
+GIVENS = [name for name, subject in ALL.items() if subject.given]
 
 
 class Rehearsal(Context):
@@ -87,12 +87,20 @@ class Rehearsal(Context):
         named = map(as_text, there if isinstance(there, list) else [there])
         return any(wildcard.matches(wanted, paths.normalize(paths.join(project, path))) for path in named)
 
-    def run(
-        self, argv: list[str], timeout: float, request: Request, as_hook: bool = False
-    ) -> tuple[int, str] | None:
+    def note_files(self, again: bool) -> None:
+        pass
+
+    def changed_files(self) -> dict[str, bool]:
+        named = self.given.get("changed") or []
+        listed = map(as_text, named if isinstance(named, list) else [named])
+        return {paths.normalize(paths.join(self.request.workspace.project, path)): True for path in listed}
+
+    def run(self, argv: list[str], timeout: float, request: Request, how: Run) -> Result | None:
         self.effects.append(("run", argv))
-        self.stderr = self.result[1] if self.result else ""
-        return self.result
+        if self.result is None:
+            return None
+        status, output = self.result
+        return (status, "", output) if how["relay"] and status else (status, output, "")
 
     def log(self, path: str, line: str) -> None:
         self.effects.append(("log", {"file": path, "line": line}))
@@ -103,7 +111,7 @@ def _by_name(given: Mapping[str, object]) -> Iterator[tuple[str, object]]:
     for subject, value in given.items():
         if subject == "env":
             yield from ((f"env.{name}", as_text(inner)) for name, inner in json.table(value).items())
-        elif SUBJECTS[subject].shape != "named":
+        elif ALL[subject].shape != "named":
             yield subject, None if value == "" else value
         elif subject != "state":
             yield from ((f"{subject}.{name}", inner) for name, inner in json.table(value).items())

@@ -39,7 +39,9 @@ def names_a_tool(text: str) -> bool:
 
 def fields_for(text: str, rule: Definition) -> JsonObject:
     """The text as the value of whatever the rule is mostly about."""
-    tested = [clause.name for clause in sorted(rule.clauses, key=lambda clause: not clause.required)]
+    tested = [
+        clause.condition["name"] for clause in sorted(rule.clauses, key=lambda clause: not clause.required)
+    ]
     tools, shells = tools_of(rule, rule.events[0]), rule.vocabulary.tools_with["line"]
     only_shells = bool(tools) and set(shells).issuperset(map(str, tools or ()))
     has_mention = re.search(r"(?:^|\s)@\S", text) and not looks_like_a_command(text)
@@ -51,7 +53,7 @@ def fields_for(text: str, rule: Definition) -> JsonObject:
         any_shell = tools is not None and not tools.isdisjoint(shells)
         is_line = only_shells or (any_shell and " " in text and looks_like_a_command(text))
         return {"command" if is_line else "path": text}
-    for name in ("prompt", "content", "last_assistant_message"):
+    for name in ("changed", "prompt", "content", "last_assistant_message"):
         if name in tested:
             return {name: text}
     for clause in rule.clauses:

@@ -15,11 +15,12 @@ from hookkit.hosts.claude.vocabulary import FACTS
 from hookkit.system.json import JsonObject
 from hookkit.words import cells, keys
 from hookkit.words.actions import ACTIONS, Action
-from hookkit.words.subjects import RUN_RESULTS, SUBJECTS
+from hookkit.words.subjects import FOR_TEMPLATES, RUN_RESULTS, SUBJECTS
 
 Described = Union[keys.Word, Action]
 
 _TEXT: JsonObject = {"type": "string"}
+_SLOT: JsonObject = {"type": "string", "pattern": r"\{\{"}
 _FLAG: JsonObject = {"type": "boolean"}
 _DURATION: JsonObject = {"type": ["string", "number"], "pattern": r"^( *[0-9.]+ *([mM][sS]|[smhdSMHD])? *)+$"}
 
@@ -78,7 +79,7 @@ def _shapes() -> JsonObject:
         **dict.fromkeys(("names", "keys", "glob"), _one_or_more(_TEXT)),
         "command": _one_or_more(_either(_ref("value"), {**_table(USAGE_KEYS), "required": ["usage"]})),
         "kinds": {"type": "object", "additionalProperties": _ref("names")},
-        "path": _ref("value"),
+        **dict.fromkeys(("path", "paths"), _ref("value")),
         **dict.fromkeys(("values", "rewrite"), {"type": "object"}),  # noqa: RUF024 - never changed.
         "rules": {"type": "array", "items": _ref("rule")},
         "lists": {"type": "object", "additionalProperties": {"type": "array", "items": _ref("value")}},
@@ -98,8 +99,8 @@ def _shapes() -> JsonObject:
         "exit": _either({"const": True}, text),
         "true": {"const": True},
         "flag": _FLAG,
-        "number": {"type": "number"},
-        "count": {"type": "integer", "minimum": 1},
+        "number": _either({"type": "number"}, _SLOT),
+        "count": _either({"type": "integer", "minimum": 1}, _SLOT),
         "duration": _DURATION,
         "durations": _one_or_more(_DURATION),
         "argv": {"type": "array", "items": _TEXT, "minItems": 1},
@@ -138,11 +139,11 @@ def _conditions() -> JsonObject:
         options = [{"enum": sorted(set(choices[field]))}] if choices[field] else []
         options += [_ref("value"), *_inner_fields(field, inside[field])]
         properties[field] = {"description": f"A field of the payload of {where}.", **_either(*options)}
-    for name, word in {**SUBJECTS, **RUN_RESULTS}.items():
+    for name, word in {**SUBJECTS, **RUN_RESULTS, "count": FOR_TEMPLATES["count"]}.items():
         properties[name] = _ref("anything" if "*" in inside.get(name, ()) else word.shape, word.help)
     facts = _closed({name: _ref("value", text) for name, text in FACTS.items()})
     properties["session"] = {"description": SUBJECTS["session"].help, **facts}
-    return {**_closed(properties), "patternProperties": {r"^\$|\.": _ref("value")}}
+    return {**_closed(properties), "patternProperties": {r"^\$|[.|]": _ref("value")}}
 
 
 def _inner_fields(field: str, names: set[str]) -> list[JsonObject]:

@@ -15,7 +15,7 @@ from hookkit.inspect.commands.command import Command
 from hookkit.model.context import Context
 from hookkit.model.view import View
 from hookkit.system.terminal import paint
-from hookkit.words import references, values
+from hookkit.words import templates, values
 
 _MOST_SHOWN = 5
 
@@ -38,11 +38,11 @@ def verdicts(rule: Definition, rehearsal: Rehearsal) -> list[Verdict]:
     judged = rehearsal.judged.get(rule.key, [])
     found: list[Verdict] = []
     stopped = False
-    for clause in sorted(rule.clauses, key=lambda clause: clause.scoped):
+    for clause in sorted(rule.clauses, key=lambda clause: (clause.needs_count, clause.scoped)):
         results = [
             (held, _value(clause, view))
             for condition, view, held in judged
-            if (condition["required"], condition["name"]) == (clause.required, clause.name)
+            if all(condition[part] == clause.condition[part] for part in ("required", "name", "filters"))
         ]
         if not results and not stopped and clause.required and clause.subject == "command":
             # The line runs none of the rule's programs.
@@ -86,10 +86,12 @@ def _with_wrappers(command: Command) -> list[Command]:
 def _value(clause: Clause, view: View) -> object:
     if clause.word.shape == "glob":
         return None
-    if clause.subject == "command":
+    if clause.word.shape == "paths":
+        return list(view.context.changed_files())
+    if clause.is_plain("command"):
         return view.command and view.command.text
     try:
-        return values.single(references.read(clause.condition, view))
+        return values.single(templates.values_of(clause.condition, view))
     except (HookkitError, OSError):
         return None
 

@@ -157,6 +157,7 @@ def empty_run() -> Run:
         "uses_plugin": False,
         "timeout": _DEFAULT_TIMEOUT,
         "background": False,
+        "stderr_apart": False,
         "gates": "",
         "then": None,
         "relay": None,

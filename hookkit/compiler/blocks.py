@@ -105,6 +105,7 @@ def _fill_out(
     run["passed"] = _result_block("passed", table, location, setting, key, outer)
     run["failed"] = _result_block("failed", table, location, setting, key, outer)
 
+    run["stderr_apart"] = "relay" in table or "stdout" in setting.names.used
     blocks = following(run)
     programs = [run["argv"], *(inner["argv"] for block in blocks.values() for inner in runs_in(block))]
     run["uses_plugin"] = uses(programs, "plugin", f"env.{setting.names.vocabulary.plugin_variable}")

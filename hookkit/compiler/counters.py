@@ -8,7 +8,7 @@ from hookkit.compiler.locations import Invalid, Location, unknown
 from hookkit.compiler.templates import compile_template
 from hookkit.compiler.walk import blocks_in
 from hookkit.model import state
-from hookkit.model.plan import Block, Counter
+from hookkit.model.plan import Block, Condition, Counter, Tally, Template
 
 STREAK = "streak"  # A reset: this event, when the rule does not keep the agent going.
 _MOST_ROUNDS = 10  # From one prompt to the next, however the streaks come and go.
@@ -17,7 +17,9 @@ _MOST_ROUNDS = 10  # From one prompt to the next, however the streaks come and g
 class Enclosure:
     """Whether the blocks around a block bound it, and whether they count it."""
 
-    def __init__(self, bounds: bool = False, counts: bool = False) -> None:
+    def __init__(self, bounds: bool = False, counts: bool = False, tallies: bool = False) -> None:
+        """`tallies` is for the rule's own block, if the rule has a condition on `count`."""
+        self.tallies = tallies
         self.bounds = bounds
         self.counts = counts
 
@@ -40,7 +42,7 @@ def compile_counter(
     needed = len(block["waits"]) > 1 or (not outer.counts and any(inner["uses_count"] for inner in blocks))
     limited = loops or "max" in table
     for name in ("exhausted",) if needed else ("exhausted", "per", "reset"):
-        if name in table and not limited and block["actions"]:
+        if name in table and not limited and block["actions"] and (name == "exhausted" or not outer.tallies):
             (location / name).error(f"`{name}` needs `max` beside it")
     if not (limited or needed):
         return None
@@ -49,6 +51,7 @@ def compile_counter(
     counter: Counter = {
         "key": f"{block['key']}@{setting.event_name}" if loops else block["key"],
         "max": most,
+        "max_from": "",
         "default_max": by_default,
         "bounds_loop": loops,
         # In the middle of a turn each match replaces the last one's keystrokes, so only the turn counts.
@@ -61,20 +64,26 @@ def compile_counter(
     stated = table.get("max")
     if type(stated) is int and stated >= 1:
         counter["max"] = stated
+    elif isinstance(stated, str) and "{{" in stated:
+        with location / "max":
+            counter["max_from"] = compile_template(stated, setting.names)
     elif stated is not None:
-        (location / "max").error("`max` takes a whole number of 1 or more, without quotes")
-    with location / "per":
-        counter["per"] = compile_template(shapes.text("per", table.get("per", "")), setting.names)
+        (location / "max").error("`max` takes a whole number of 1 or more, without quotes, or a template")
+    counter["per"] = _per(table, location, setting)
     if "reset" in table:
-        with location / "reset":
-            counter["resets"] = _resets(table["reset"], setting)
-    elif (
-        STREAK in resets and type(stated) is int
-    ):  # It has an allowance of its own, never below the shared one.
-        counter["rounds"] = (state.ROUNDS + counter["key"], max(stated, _MOST_ROUNDS))
+        counter["resets"] = _resets(table, location, setting)
+    elif STREAK in resets and stated:  # It has an allowance of its own, never below the shared one.
+        counter["rounds"] = (state.ROUNDS + counter["key"], max(int(counter["max"]), _MOST_ROUNDS))
     elif STREAK in resets:
         counter["rounds"] = (state.ROUNDS, _MOST_ROUNDS)
     return counter
+
+
+def compile_tally(
+    table: shapes.Table, location: Location, setting: Setting, key: str, conditions: list[Condition]
+) -> Tally:
+    per, resets = _per(table, location, setting), _resets(table, location, setting)
+    return {"key": f"{key}/count", "per": per, "resets": resets, "conditions": conditions}
 
 
 def _is_unbounded(block: Block) -> bool:
@@ -87,12 +96,20 @@ def _default_bound(setting: Setting) -> tuple[float, list[str]]:
     return 3, ["prompt", STREAK] if setting.event.has("loops") else ["prompt"]
 
 
-def _resets(value: object, setting: Setting) -> list[str]:
-    events = setting.names.vocabulary.events
-    resets = [] if value == [] else shapes.texts("reset", value)
-    for name in resets:
-        if name != "prompt" and name not in events:
-            raise unknown("event", name, ["prompt", *events])
-        if name != "prompt" and events[name].has("costly"):
-            raise Invalid(f"{name} cannot reset a count: hooking it changes what the host does")
-    return resets
+def _per(table: shapes.Table, location: Location, setting: Setting) -> Template:
+    with location / "per":
+        return compile_template(shapes.text("per", table.get("per", "")), setting.names)
+    return ""
+
+
+def _resets(table: shapes.Table, location: Location, setting: Setting) -> list[str]:
+    events, written = setting.names.vocabulary.events, table.get("reset", [])
+    with location / "reset":
+        resets = [] if written == [] else shapes.texts("reset", written)
+        for name in resets:
+            if name != "prompt" and name not in events:
+                raise unknown("event", name, ["prompt", *events])
+            if name != "prompt" and events[name].has("costly"):
+                raise Invalid(f"{name} cannot reset a count: hooking it changes what the host does")
+        return resets
+    return []

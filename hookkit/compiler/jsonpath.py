@@ -8,7 +8,7 @@ from typing import Any
 from jsonpath_ng.ext.parser import ExtentedJsonPathParser
 
 from hookkit.compiler.locations import Invalid
-from hookkit.compiler.tests import frozen_regex
+from hookkit.compiler.regexes import frozen_regex
 from hookkit.model.plan import Comparison, PathStep
 
 

@@ -48,11 +48,15 @@ class Names:
         self.events = {name: vocabulary.events[name] for name in events}
         self.after_run = after_run
         self.groups: set[str | int] = set()  # Of the rule's regexes.
+        self.used: set[str] = set()  # The subjects that any part of the rule names.
 
     def following_run(self) -> Names:
         names = Names(self.vocabulary, list(self.events), after_run=True)
-        names.groups = set(self.groups)
+        names.groups, names.used = set(self.groups), self.used
         return names
+
+    def offers(self, name: str) -> bool:
+        return any(offers(event, name) for event in self.events.values())
 
     def resolve(self, words: Sequence[str], others: Iterable[str] = ()) -> Reference:
         """`others` are further names that would have been valid here."""
@@ -68,11 +72,12 @@ class Names:
             self._require_one_name(words)
         elif len(words) > 1:
             raise unknown("test", words[1], TESTS)
+        self.used.add(first)
         return reference(written, first, words[1:])
 
     def _require_offered(self, name: str, others: Iterable[str]) -> None:
         events = list(self.events.values())
-        if any(offers(event, name) for event in events):
+        if self.offers(name):
             return
         elsewhere = [other for other, event in self.vocabulary.events.items() if offers(event, name)]
         advice = [f"these have: {', '.join(elsewhere[:6])}"] if elsewhere else []

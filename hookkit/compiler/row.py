@@ -42,4 +42,4 @@ def _one_of(key: str, table: shapes.Table, valid: tuple[str, ...]) -> str:
 def is_pressed(rule_key: str) -> Condition:
     """Holds on a press of that rule's button."""
     button = reference("button", "field", ["button"])
-    return {**button, "required": True, "kind": "value", "tests": [("is", rule_key, False)]}
+    return {**button, "filters": [], "required": True, "kind": "value", "tests": [("is", rule_key, False)]}

@@ -8,7 +8,7 @@ from hookkit.compiler import modes, row, shapes
 from hookkit.compiler.actions import Setting
 from hookkit.compiler.blocks import BLOCK_KEYS, compile_block, compile_pressed, has_action
 from hookkit.compiler.conditions import Clause, compile_clauses, written_clauses
-from hookkit.compiler.counters import Enclosure
+from hookkit.compiler.counters import Enclosure, compile_tally
 from hookkit.compiler.locations import Invalid, Location, Problem, unknown
 from hookkit.compiler.names import Names, offers
 from hookkit.compiler.sources import Sources, Written
@@ -53,6 +53,7 @@ class Definition:
         self.mode = ""
         self.events: list[str] = []
         self.clauses: list[Clause] = []
+        self.subjects_used: set[str] = set()
         self.by_event: dict[str, Rule] = {}
         self._check_keys()
         with self.location / "on":
@@ -105,12 +106,17 @@ class Definition:
 
     def _compile(self, sources: Sources) -> None:
         names = Names(self.vocabulary, self.events or list(self.vocabulary.events))
+        self.subjects_used = names.used
         self.clauses = compile_clauses(self.table, self.location, names)
+        on_count = [clause.condition for clause in self.clauses if clause.needs_count]
         for event in self.events or self._likely_events():
             reported = len(sources.errors)
             setting = Setting(sources, self.written, event, names)
-            block = compile_block(self.table, self.location, setting, self.key, Enclosure())
-            self.by_event[event] = self._for_engine(block)
+            outer = Enclosure(counts=bool(on_count), tallies=bool(on_count))
+            block = compile_block(self.table, self.location, setting, self.key, outer)
+            rule = self.by_event[event] = self._for_engine(block)
+            if on_count:
+                rule["tally"] = compile_tally(self.table, self.location, setting, self.key, on_count)
             if len(sources.errors) > reported and len(self.events) > 5:
                 break  # One event that cannot do it says enough.
         if "pressed" in self.table and self.events:
@@ -148,19 +154,21 @@ class Definition:
         return [self.vocabulary.failure if retries else self.vocabulary.before_tool]
 
     def _for_engine(self, block: Block) -> Rule:
+        uncounted = [clause for clause in self.clauses if not clause.needs_count]
         return {
             "id": self.id,
             "name": self.name,
             "key": self.key,
             "folder": self.written.folder,
             "plugin": self.written.plugin,
-            "conditions": [clause.condition for clause in self.clauses if not clause.scoped],
-            "scoped": [clause.condition for clause in self.clauses if clause.scoped],
+            "conditions": [clause.condition for clause in uncounted if not clause.scoped],
+            "scoped": [clause.condition for clause in uncounted if clause.scoped],
             "programs": self.programs(),
             "per_path": any(clause.per_path for clause in self.clauses),
             "per_statement": any(clause.word.each == "statement" for clause in self.clauses),
             "sees_elsewhere": self._sees_elsewhere(block),
-            "stateful": any(clause.subject == "state" for clause in self.clauses),
+            "tally": None,
+            "stateful": any(clause.uses("state") for clause in self.clauses),
             "waits": any(inner["waits"] for inner in blocks_in(block)),
             "guards": block["guards"],
             "allows": "allow" in action_names(block),
@@ -171,7 +179,7 @@ class Definition:
 
     def _sees_elsewhere(self, block: Block) -> bool:
         """A rule about this machine's files or branch, or one that acts here, would mistake them."""
-        subjects = {clause.subject for clause in self.clauses}
+        subjects = {slot["subject"] for clause in self.clauses for slot in clause.slots}
         if "allow" in action_names(block):
             return False
         return "machine" in subjects or (
@@ -189,9 +197,7 @@ class Definition:
             entry.error(f"`{self.id}` has no `deny` or `ask` that {self.events[0]} could turn into `{mode}`")
 
     def required(self, subject: str) -> Clause | None:
-        return next(
-            (clause for clause in self.clauses if clause.required and clause.subject == subject), None
-        )
+        return next((clause for clause in self.clauses if clause.required and clause.is_plain(subject)), None)
 
     def programs(self) -> tuple[str, ...]:
         """The only programs that the rule can match, or none if it can match any."""

@@ -16,6 +16,7 @@ from hookkit.words.subjects import FOR_TEMPLATES, RUN_RESULTS, SUBJECTS
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _SLOT = rf"""\{{\{{((?:{_QUOTED}|[^'"{{}}])*)\}}\}}"""
 _STAGE = rf"""(?:{_QUOTED}|\[(?:{_QUOTED}|[^]'"])*\]|[^|'"])*"""
+_READ_DATA = ("lines", "parse", "count", "join", "plus", "minus")
 _BRACES = "for literal braces write {{ '{{' }}"
 
 
@@ -26,7 +27,7 @@ def compile_template(text: str, names: Names) -> Template:
     for at, piece in enumerate(re.split(_SLOT, text)):
         if at % 2 == 0 and "{{" in piece:
             raise Invalid(f"`{{{{` is not closed, or a quote inside it is not; {_BRACES}")
-        part = _slot(piece, names) if at % 2 else piece
+        part = compile_slot(piece, names) if at % 2 else piece
         if isinstance(part, str) and parts and isinstance(parts[-1], str):
             parts[-1] += part
         elif part:
@@ -46,13 +47,20 @@ def compile_value(key: str, value: object, names: Names) -> Value:
     return compile_template(shapes.text(key, value), names)
 
 
-def _slot(inside: str, names: Names) -> str | Slot:
+def compile_slot(inside: str, names: Names) -> str | Slot:
     name, *stages = _stages(inside)
     if re.fullmatch(_QUOTED, name):
         name = name[1:-1]
         if not name.startswith("$.") and not stages:
             return name
-    return {**_reference(name, names), "filters": [compile_filter(stage) for stage in stages]}
+    used = [compile_filter(stage, names) for stage in stages]
+    is_data = any(use["name"] in _READ_DATA for use in used)
+    return {**(_data if is_data else _reference)(name, names), "filters": used}
+
+
+def _data(name: str, names: Names) -> Reference:
+    """A warning on stderr is no item, no number and no JSON."""
+    return _reference("stdout" if name == "output" and names.after_run else name, names)
 
 
 def _reference(name: str, names: Names) -> Reference:
@@ -67,6 +75,7 @@ def _reference(name: str, names: Names) -> Reference:
     if name in RUN_RESULTS and not names.after_run:
         raise Invalid(f"`{name}` has a value only after `run`")
     if name in RUN_RESULTS or name in FOR_TEMPLATES:
+        names.used.add(name)
         return reference(name, name)
     if first == "payload":
         return _reference(rest, names)
@@ -86,27 +95,35 @@ def _stages(inside: str) -> Iterator[str]:
         position = found.end() + 1
 
 
-def compile_filter(text: str) -> FilterUse:
+def compile_filter(text: str, names: Names | None = None) -> FilterUse:
     name, argument = [*text.split(None, 1), "", ""][:2]
     if name not in filters.FILTERS:
         raise unknown("filter", name, filters.FILTERS)
     takes = filters.FILTERS[name].takes
     form, usage = {
         "number": (r"[0-9]{1,9}", f"a number, as in `{name} 20`"),
+        "operand": (r"-?[0-9]{1,15}|[a-z][\w.-]*", f"a whole number or a name, as in `{name} 1`"),
+        "field": (rf"{_QUOTED}|[\w.-]*", f"a field or nothing, as in `{name} results.name`"),
         "text": (_QUOTED, f"text in quotes, as in `{name} 'x'`"),
         "nothing": ("", "no argument"),
     }[takes]
     if not re.fullmatch(form, argument):
         raise Invalid(f"the filter `{name}` takes {usage}")
     regexes = tuple(regex.freeze(source, False)[0] for source in filters.FILTERS[name].regexes())
-    number = int(argument) if takes == "number" else 0
-    return {"name": name, "number": number, "text": argument[1:-1], "regexes": regexes}
+    text = argument[1:-1] if re.fullmatch(_QUOTED, argument) else argument
+    use: FilterUse = {"name": name, "number": 0, "text": text, "operand": None, "regexes": regexes}
+    if takes == "operand" and names and argument[0].isalpha():
+        use["operand"] = {**_data(argument, names), "filters": []}
+    elif takes in ("number", "operand"):
+        use["number"] = int(argument)
+    return use
 
 
 def slots(value: object) -> list[Slot]:
     """Every slot in a compiled template, or in a list or table of them."""
     if isinstance(value, tuple):
-        return [part for part in value if not isinstance(part, str)]
+        own = [part for part in value if not isinstance(part, str)]
+        return own + [use["operand"] for slot in own for use in slot["filters"] if use["operand"]]
     if isinstance(value, dict):
         value = list(value.values())
     if isinstance(value, list):

@@ -3,35 +3,45 @@
 from __future__ import annotations
 
 import re
-import warnings
+from typing import Literal
 
 from hookkit.compiler import shapes
 from hookkit.compiler.locations import Invalid, unknown
+from hookkit.compiler.names import Names
+from hookkit.compiler.regexes import frozen_regex
+from hookkit.compiler.templates import compile_template
 from hookkit.inspect import wildcard
-from hookkit.model.plan import Test, ValueTest
+from hookkit.model.plan import Template, Test, ValueTest
 from hookkit.system import regex
 from hookkit.words.keys import TESTS
+from hookkit.words.subjects import ALL
 from hookkit.words.values import as_text
 
+_NUMERIC: dict[str, Literal["above", "below", "every"]] = {
+    "above": "above",
+    "below": "below",
+    "every": "every",
+}
 
-def compile_test(name: str, value: object) -> ValueTest:
+
+def compile_test(name: str, value: object, names: Names) -> ValueTest:
     if isinstance(value, bool):
         return ("flag", value)
     if isinstance(value, (int, float)):
         return ("equals", value)
     if isinstance(value, str):
-        return ("wildcard", wildcard.parse(value))
+        return _named("wildcard", value, False, names)
     if isinstance(value, list):
-        return _either([compile_test(name, option) for option in shapes.listed(name, value)])
+        return _either([compile_test(name, option, names) for option in shapes.listed(name, value)])
     if not isinstance(value, dict):
         raise shapes.wrong(name, "text, a number, true, false, a list or a test", value)
     for key in value:
         if key not in TESTS:
             raise unknown("test", key, TESTS)
     folded = shapes.flag("ignore_case", value.get("ignore_case", False))
-    tests = [_named(key, wanted, folded) for key, wanted in value.items() if key != "ignore_case"]
+    tests = [_named(key, wanted, folded, names) for key, wanted in value.items() if key != "ignore_case"]
     if not tests:
-        raise Invalid(f"`{name}` needs a test: regex, contains, is, above or below")
+        raise Invalid(f"`{name}` needs a test: regex, contains, is, above, below or every")
     return tests[0] if len(tests) == 1 else ("all", tests)
 
 
@@ -39,35 +49,40 @@ def _either(tests: list[ValueTest]) -> ValueTest:
     return tests[0] if len(tests) == 1 else ("any", tests)
 
 
-def _named(key: str, wanted: object, folded: bool) -> ValueTest:
+def _named(key: str, wanted: object, folded: bool, names: Names) -> ValueTest:
+    if isinstance(wanted, list) and key not in _NUMERIC:
+        return _either([_named(key, option, folded, names) for option in shapes.listed(key, wanted)])
+    if not isinstance(wanted, str) or "{{" not in wanted:
+        return _finished(key, wanted, folded)
+    template = compile_template(wanted, names) if key in _NUMERIC else _template(wanted, names)
+    if isinstance(template, str):
+        return _finished(key, template, folded)
+    sample = "".join(part if isinstance(part, str) else "x" for part in template)
+    return ("unfinished", template, _finished(key, 1 if key in _NUMERIC else sample, folded))
+
+
+def _template(text: str, names: Names) -> Template:
+    """Rules look for other languages' templates too, so braces around no name of ours are plain text."""
+    first_names = re.findall(r"\{\{\s*(\w+|'\{\{')", text)
+    if "${{" in text or not any(name in ("'{{'", *ALL) or names.offers(name) for name in first_names):
+        return text
+    return compile_template(text, names)
+
+
+def _finished(key: str, wanted: object, folded: bool) -> ValueTest:
+    if key == "wildcard":
+        return ("wildcard", wildcard.parse(str(wanted)))
     number = wanted if isinstance(wanted, (int, float)) and not isinstance(wanted, bool) else None
-    if key in ("above", "below"):
-        if number is None:
-            raise shapes.wrong(key, "a number", wanted)
-        return ("above" if key == "above" else "below", number)
-    if isinstance(wanted, list):
-        return _either([_named(key, option, folded) for option in shapes.listed(key, wanted)])
+    if key in _NUMERIC:
+        if number is None or (key == "every" and number <= 0):
+            raise shapes.wrong(key, "a number above zero" if key == "every" else "a number", wanted)
+        return (_NUMERIC[key], number)
     if key == "regex":
         return ("regex", *frozen_regex(shapes.text(key, wanted), folded))
     if key == "is" and number is not None:
         return ("equals", number)
     text = as_text(wanted) if key == "is" and isinstance(wanted, bool) else shapes.text(key, wanted)
     return ("is" if key == "is" else "contains", text.lower() if folded else text, folded)
-
-
-def frozen_regex(source: str, folded: bool) -> tuple[regex.Frozen, tuple[str, ...]]:
-    if "\b" in source:
-        raise Invalid(
-            "the regex holds a backspace, which is what `\\b` means in double quotes; use single quotes"
-        )
-    if posix_class := re.search(r"\[:(?:alpha|alnum|digit|space|blank|upper|lower|punct|xdigit):\]", source):
-        raise Invalid(f"Python's regexes have no `{posix_class[0]}`; use \\s, \\d, \\w or a range")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return regex.freeze(source, folded)
-    except (re.error, OverflowError, ValueError) as error:
-        raise Invalid(f"bad regex `{source}`: {error}") from None
 
 
 def leaves(test: Test) -> list[Test]:

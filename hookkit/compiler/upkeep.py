@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from hookkit.compiler.counters import STREAK
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.walk import action_names, blocks_in, can, following, runs_in
-from hookkit.model.plan import Block, Upkeep
+from hookkit.model.plan import Block, Counter, Rule, Tally, Upkeep
 
 
 def upkeep_by_event(rules: Sequence[Definition]) -> dict[str, Upkeep]:
@@ -15,20 +15,30 @@ def upkeep_by_event(rules: Sequence[Definition]) -> dict[str, Upkeep]:
 
     def of(event: str) -> Upkeep:
         loops = rules[0].vocabulary.events[event].has("loops")
-        empty: Upkeep = {"resets": [], "prompt_resets": [], "streaks": [], "cancels": "", "loops": loops}
+        empty: Upkeep = {
+            "resets": [],
+            "prompt_resets": [],
+            "streaks": [],
+            "cancels": "",
+            "loops": loops,
+            "snapshots": False,
+        }
         return found.setdefault(event, empty)
 
     for rule in rules:
+        if "changed" in rule.subjects_used:
+            of(rule.vocabulary.prompt)["snapshots"] = True
         for event, compiled in rule.by_event.items():
-            _add_resets(rule, event, compiled["block"], of)
+            _add_resets(rule, event, compiled, of)
             _add_cancels(rule, event, compiled["block"], of)
             for later in _carriers(rule, event, compiled["block"]):
                 of(later)  # Opening the state there shows the text.
     return found
 
 
-def _add_resets(rule: Definition, event: str, block: Block, of: Callable[[str], Upkeep]) -> None:
-    for counter in filter(None, (inner["counter"] for inner in blocks_in(block))):
+def _add_resets(rule: Definition, event: str, compiled: Rule, of: Callable[[str], Upkeep]) -> None:
+    counters: list[Counter | Tally | None] = [inner["counter"] for inner in blocks_in(compiled["block"])]
+    for counter in filter(None, (*counters, compiled["tally"])):
         for reset in counter["resets"]:
             if reset == STREAK:
                 of(event)["streaks"].append((rule.key, counter["key"]))

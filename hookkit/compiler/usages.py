@@ -8,7 +8,7 @@ from functools import cache
 
 from hookkit.compiler import shapes
 from hookkit.compiler.locations import Invalid, unknown
-from hookkit.compiler.tests import frozen_regex
+from hookkit.compiler.regexes import frozen_regex
 from hookkit.inspect.usage import secrets, text
 from hookkit.inspect.usage.forms import KINDS, Form
 from hookkit.inspect.usage.judge import Usages

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from hookkit.errors import HookkitError
 from hookkit.model.act import Act
-from hookkit.model.plan import Counter
+from hookkit.model.plan import Counter, Tally, Template
 from hookkit.model.view import View
 from hookkit.system import store
-from hookkit.words import actions, running, templates
+from hookkit.words import actions, running, templates, values
 
 _LONGEST_VALUE = 200
 
@@ -15,22 +15,22 @@ _LONGEST_VALUE = 200
 def admit(act: Act, counter: Counter) -> list[View]:
     """Count this match, and return the views that are within `max`. The rest go to `exhausted`."""
     request, state = act.outcome.request, act.outcome.context.state
-    groups: dict[str, list[View]] = {}
-    for view in act.views:
-        groups.setdefault(f"{request.agent}/{_per(counter, view)}", []).append(view)
+    groups = _groups(counter["per"], act.views)
     if counter["bounds_loop"] and not state.id and request.follows_block():
         return _uncounted(act, counter, HookkitError("the payload has no session_id"))
     try:
+        counter = _with_max(counter, act.views[0])
         counts = _count(act, counter, list(groups))
     except (HookkitError, OSError) as error:
         return _uncounted(act, counter, error)
     act.firing.counted += [(counter["key"], value) for value in groups]
     if counter["bounds_loop"]:
         act.bound = counter
+    is_tallied = act.firing.rule["tally"] and act.block is act.firing.rule["block"]
     within: list[View] = []
     past: list[View] = []
     for value, views in groups.items():
-        counted = [view.counted(counts[value], value) for view in views]
+        counted = views if is_tallied else [view.counted(counts[value], value) for view in views]
         (within if counts[value] <= counter["max"] else past).extend(counted)
     if within and not act.block["actions"]:
         act.firing.actions.append("(counted)")
@@ -41,7 +41,43 @@ def admit(act: Act, counter: Counter) -> list[View]:
     return within
 
 
-def _count(act: Act, counter: Counter, values: list[str]) -> dict[str, int]:
+def tallied(tally: Tally, views: list[View]) -> list[View]:
+    """Count this match for the rule's conditions on `count`."""
+    state = views[0].context.state
+    counts = dict(state.table("counts").get(tally["key"], {}))
+    counted = []
+    for value, group in _groups(tally["per"], views).items():
+        counts[value] = counts.get(value, 0) + 1
+        counted += [view.counted(counts[value], value) for view in group]
+    state.put("counts", tally["key"], counts)
+    return counted
+
+
+def _groups(per: Template, views: list[View]) -> dict[str, list[View]]:
+    groups: dict[str, list[View]] = {}
+    for view in views:
+        value = per if isinstance(per, str) else templates.render(per, view)
+        if len(value) > _LONGEST_VALUE:
+            value = store.fingerprint(value)
+        groups.setdefault(f"{view.request.agent}/{value}", []).append(view)
+    return groups
+
+
+def _with_max(counter: Counter, view: View) -> Counter:
+    """With the `max` that its template gives for this call."""
+    if not counter["max_from"]:
+        return counter
+    most = values.as_number(templates.render(counter["max_from"], view, needed=True))
+    if most is None:
+        raise HookkitError("the template in `max` gave no number")
+    finished = counter.copy()
+    finished["max"] = most
+    if rounds := counter["rounds"]:
+        finished["rounds"] = (rounds[0], max(rounds[1], int(most)))
+    return finished
+
+
+def _count(act: Act, counter: Counter, pers: list[str]) -> dict[str, int]:
     turn, state = act.outcome.request.turn, act.outcome.context.state
     counts = dict(state.table("counts").get(counter["key"], {}))
     step = 1
@@ -49,7 +85,7 @@ def _count(act: Act, counter: Counter, values: list[str]) -> dict[str, int]:
         if turn and turn == state.table("turns").get(counter["key"]):
             step = 0
         state.put("turns", counter["key"], turn or None)
-    for value in values:
+    for value in pers:
         counts[value] = max(counts.get(value, 0) + step, 1)
     state.put("counts", counter["key"], counts)
     # A count that is not on disk bounds nothing. Once one save has worked, only a loop's is urgent.
@@ -90,11 +126,6 @@ def _host_cap_reached(act: Act) -> str:
     return context.memo.once(
         "cap", request.why_no_more_blocks, context.state.table("stops").get(request.agent, 0)
     )
-
-
-def _per(counter: Counter, view: View) -> str:
-    value = templates.render(counter["per"], view)
-    return value if len(value) <= _LONGEST_VALUE else store.fingerprint(value)
 
 
 def _uncounted(act: Act, counter: Counter, cause: Exception) -> list[View]:

@@ -13,6 +13,7 @@ from hookkit.model.outcome import Outcome
 from hookkit.model.plan import Plan, Rule
 from hookkit.model.request import Request
 from hookkit.model.view import View
+from hookkit.system.deadline import Overrun
 
 Chore = TypeVar("Chore")
 
@@ -84,5 +85,5 @@ def _try(view: View, outcome: Outcome, trace: match.Trace | None) -> None:
 def _keep_up(work: Callable[[Chore, Outcome], None], chore: Chore, outcome: Outcome) -> None:
     try:
         work(chore, outcome)
-    except Exception as error:
-        outcome.problem(None, "counts and waiting work were not updated", error)
+    except (Exception, Overrun) as error:
+        outcome.problem(None, "the session's state was not brought up to date", error)

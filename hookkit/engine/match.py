@@ -1,16 +1,16 @@
-"""Decides whether a rule matches a call. It has no side effects, so `test` and `explain` run it too."""
+"""Decides whether a rule matches a call. It changes only a count, so `test` and `explain` run it too."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import Optional
 
-from hookkit.engine import command_tests, path_tests, patterns, scopes
+from hookkit.engine import command_tests, counting, path_tests, patterns, scopes
 from hookkit.errors import discreet
 from hookkit.model.plan import Condition
 from hookkit.model.view import View
 from hookkit.system.deadline import Overrun
-from hookkit.words import references, tests
+from hookkit.words import references, templates, tests
 
 # Is told of each condition that is judged. None means that it could not be.
 Trace = Callable[[Condition, View, Optional[bool]], None]
@@ -48,6 +48,9 @@ def match(view: View, trace: Trace | None = None) -> Match:
         if view.rule["stateful"]:
             view.context.state.wait_for_turn()  # Time spent behind parallel calls is not the rule's.
         view.context.deadline.within(_search, found, view)
+        if found.views and (tally := view.rule["tally"]):
+            counted = counting.tallied(tally, found.views)
+            found.views = [view for view in counted if found.accepts(tally["conditions"], view)]
     except (Exception, Overrun) as error:
         found.views, found.doubt = found.views or [view], discreet(error)
     if not found.views:
@@ -76,5 +79,7 @@ def holds(condition: Condition, view: View) -> bool:
     if condition["kind"] == "glob":
         globs = (patterns.glob(test, view) for test in condition["tests"])
         return any(glob and view.context.exists(glob) for glob in globs)
-    values = references.read(condition, view)
+    if condition["kind"] == "paths":
+        return path_tests.picks_changed(condition, view)
+    values = (templates.values_of if condition["filters"] else references.read)(condition, view)
     return any(tests.passes(test, values, view) for test in condition["tests"])

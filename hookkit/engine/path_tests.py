@@ -27,6 +27,17 @@ def holds(condition: Condition, view: View) -> bool:
     return any(_fits(test, *start, condition, view) for test in condition["tests"] for start in starts)
 
 
+def picks_changed(condition: Condition, view: View) -> bool:
+    """Whether a changed file passes. Those that pass an `if` are the rule's `{{ changed }}`."""
+    changed = view.context.changed_files()
+    if not changed:
+        return holds(condition, view.at(None))
+    passing = [path for path in changed if holds(condition, view.at(None, path))]
+    if condition["required"]:
+        view.changed = passing
+    return bool(passing)
+
+
 def _fits(test: Test, spelling: str, project: str, condition: Condition, view: View) -> bool:
     if test[0] not in patterns.KINDS:
         return tests.passes(test, _as_texts(spelling, project), view)

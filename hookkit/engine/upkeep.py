@@ -26,6 +26,8 @@ def before_rules(upkeep: Upkeep, outcome: Outcome) -> None:
         for key, ticket in list(state.table("pending").items()):
             if upkeep["cancels"] == "all" or (ticket["turn_end"] and not request.agent):
                 state.put("pending", key, None)
+    if upkeep["snapshots"] and not request.agent:
+        outcome.context.note_files(again=request.is_from_person())
 
 
 def cancel_waiting(rule: Rule, outcome: Outcome) -> None:

@@ -5,20 +5,21 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from hookkit.inspect.memo import Memo
-from hookkit.inspect.workspace import globs
+from hookkit.inspect.workspace import changes, globs
 from hookkit.model import folders, state
+from hookkit.model.plan import Run
 from hookkit.model.request import Request
 from hookkit.system import env, files, run, store
 from hookkit.system.deadline import Deadline
 
 BeforeRun = Callable[["Context", list[str]], list[str]]
-
+Result = tuple[int, str, str]  # A program's exit status, its output, and its stderr if that was kept apart.
 
 _STDERR_KEPT = 128 << 10
+_SNAPSHOT_SECONDS = 6.0
 
 
 class Context:
-    stderr = ""
     is_detached = False  # Whether this process is out of the host's reach.
 
     def __init__(self, rules_file: str, request: Request, before_run: BeforeRun | None = None) -> None:
@@ -58,24 +59,33 @@ class Context:
     def exists(self, pattern: str) -> bool:
         return any(globs.expand(pattern, self.request.workspace.project))
 
-    def run(
-        self, argv: list[str], timeout: float, request: Request, as_hook: bool = False
-    ) -> tuple[int, str] | None:
-        """The exit status and the output. Raises OSError if the program cannot start.
+    def changed_files(self) -> dict[str, bool]:
+        """Each file that has changed since the prompt, and whether it is still there."""
+        return self.memo.once("changed", changes.since, self._snapshot_file(), self.request.workspace.project)
 
-        `as_hook` starts it where the host would, and leaves its stderr apart, in `stderr`.
-        """
+    def note_files(self, again: bool) -> None:
+        if again or not files.exists(self._snapshot_file()):
+            project = self.request.workspace.project
+            self.deadline.within(
+                changes.take_snapshot, self._snapshot_file(), project, seconds=_SNAPSHOT_SECONDS
+            )
+
+    def _snapshot_file(self) -> str:
+        return f"{self.own_folder()}/snapshots/{store.file_name(self.request.session_id)}"
+
+    def run(self, argv: list[str], timeout: float, request: Request, how: Run) -> Result | None:
+        """Raises OSError if the program cannot start."""
         if self._before_run:
             argv = self._before_run(self, argv)
-        if not as_hook:
-            return run.run(argv, request.payload, request.workspace.project, timeout)
+        folder = request.workspace.cwd if how["relay"] else request.workspace.project
+        if not how["stderr_apart"]:
+            return (*run.run(argv, request.payload, folder, timeout), "")
         apart = f"{store.root()}/stderr-{store.random_name(8)}"
         try:
-            return run.run(argv, request.payload, request.workspace.cwd, timeout, apart)
+            status, stdout = run.run(argv, request.payload, folder, timeout, apart)
+            return status, stdout, files.read(apart, _STDERR_KEPT).decode("utf-8", "replace").strip()
         finally:
-            if files.exists(apart):
-                self.stderr = files.read(apart, _STDERR_KEPT).decode("utf-8", "replace").strip()
-                files.remove(apart)
+            files.remove(apart)
 
     def log(self, path: str, line: str) -> None:
         files.append(path, line.encode("utf-8", "backslashreplace") + b"\n")

@@ -35,6 +35,7 @@ class FilterUse(TypedDict):
     name: str
     number: int
     text: str
+    operand: Slot | None  # A name that stands where a number could.
     regexes: tuple[Frozen, ...]
 
 
@@ -55,13 +56,15 @@ Value = Union[Template, float, list["Value"], dict[str, "Value"]]
 
 ValueTest = Union[
     tuple[Literal["flag"], bool],
-    tuple[Literal["above", "below", "equals"], float],
+    tuple[Literal["above", "below", "equals", "every"], float],
     tuple[Literal["wildcard"], Wildcard],
     # The last part: texts of which every match contains one.
     tuple[Literal["regex"], Frozen, tuple[str, ...]],
     # The last part: whether case is ignored.
     tuple[Literal["contains", "is"], str, bool],
     tuple[Literal["any", "all"], list["ValueTest"]],
+    # A test that is finished in each call, with a sample of its kind.
+    tuple[Literal["unfinished"], Template, "ValueTest"],
 ]
 Test = Union[
     ValueTest,
@@ -74,11 +77,11 @@ Test = Union[
 ]
 
 
-class Condition(Reference):
+class Condition(Slot):
     """It holds if any of its tests passes. An `if` is required to hold, and an `unless` not to."""
 
     required: bool
-    kind: Literal["value", "command", "path", "glob"]
+    kind: Literal["value", "command", "path", "paths", "glob"]
     tests: list[Test]
 
 
@@ -108,6 +111,7 @@ class Run(TypedDict):
     uses_plugin: bool
     timeout: float
     background: bool
+    stderr_apart: bool
     gates: Literal["", "deny", "ask"]  # The answer to a tool call that it should have judged, and could not.
     then: Block | None  # The actions beside it that use its result.
     relay: Block | None
@@ -141,6 +145,7 @@ class Actions(TypedDict, total=False):
 class Counter(TypedDict):
     key: str
     max: float
+    max_from: Template  # Gives `max` in each call, if it is a template.
     default_max: bool
     bounds_loop: bool
     by_turn: bool
@@ -148,6 +153,15 @@ class Counter(TypedDict):
     resets: list[str]
     rounds: tuple[str, int] | None  # The allowance that it draws on between two prompts, and its size.
     exhausted: Block | None
+
+
+class Tally(TypedDict):
+    """Counts a rule's matches for its conditions on `count`."""
+
+    key: str
+    per: Template
+    resets: list[str]
+    conditions: list[Condition]
 
 
 class Block(TypedDict):
@@ -180,6 +194,7 @@ class Rule(Named):
     per_path: bool
     per_statement: bool
     sees_elsewhere: bool  # Whether it judges commands that run on another machine.
+    tally: Tally | None
     stateful: bool
     waits: bool
     guards: bool
@@ -197,6 +212,7 @@ class Upkeep(TypedDict):
     streaks: list[tuple[str, str]]  # A rule, and the count that ends if it does not keep the agent going.
     cancels: Literal["", "turn-end", "all"]
     loops: bool
+    snapshots: bool  # Whether it notes the project's files, for `changed`.
 
 
 # A subject, its keys and whether case is ignored.

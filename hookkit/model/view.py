@@ -24,7 +24,10 @@ class View:
     count: int | None = None
     per = ""
     doubt = ""  # What could not be judged.
+    changed: list[str] | None = None  # Those that passed the rule's `if.changed`.
     output: str | None = None
+    stdout: str | None = None
+    stderr = ""
     status: int | None = None
     answer: Answer | None = None  # Of a `run` whose reply is relayed.
 
@@ -54,9 +57,11 @@ class View:
         view.count, view.per = count, per
         return view
 
-    def after_run(self, status: int, output: str) -> View:
+    def after_run(self, status: int, output: str, stderr: str = "") -> View:
+        """`stderr` is what the program wrote there, if that was kept apart."""
         view = self._copy()
-        view.status, view.output = status, output
+        view.status, view.stdout, view.stderr = status, output, stderr
+        view.output = "\n".join(filter(None, (output, stderr)))
         return view
 
     def in_project(self, project: str) -> View:

@@ -5,32 +5,32 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal
 
+from hookkit.errors import HookkitError
 from hookkit.inspect.commands import escapes
 from hookkit.model.plan import FilterUse
 from hookkit.system import json, paths
-from hookkit.words import redact
-from hookkit.words.values import as_text, shown
+from hookkit.words import redact, sums
+from hookkit.words.values import as_text, elements, shown
 
 
 class Filter:
-    """`takes` is what follows its name. `regexes` gives those that the compiler prepares for it."""
+    """
+    `takes` is what follows its name.
+    `work` is given the value, the filter as it is written, and the value of its operand.
+    `regexes` gives those that the compiler prepares for it.
+    """
 
     def __init__(
         self,
-        takes: Literal["nothing", "number", "text"],
-        work: Callable[[object, FilterUse], object],
+        takes: Literal["nothing", "number", "operand", "text", "field"],
+        work: Callable[[object, FilterUse, object], object],
         regexes: Callable[[], Sequence[str]] = tuple,
+        takes_missing: bool = False,
     ) -> None:
         self.takes = takes
         self.work = work
         self.regexes = regexes
-
-
-def apply(uses: Sequence[FilterUse], value: object) -> object:
-    for use in uses:
-        if value is not None or use["name"] == "default":
-            value = FILTERS[use["name"]].work(value, use)
-    return value
+        self.takes_missing = takes_missing
 
 
 def _lines(value: object, which: slice) -> object:
@@ -65,18 +65,52 @@ def _quote(value: object) -> str:
     return escapes.quoted(as_text(value))
 
 
+def _items(value: object) -> list[object]:
+    """A text's items are its lines, less the blank ones."""
+    if isinstance(value, str):
+        return [line.removesuffix("\r") for line in value.split("\n") if line.strip()]
+    if isinstance(value, (list, dict)):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def _parse(value: object, field: str) -> object:
+    try:
+        found = json.loads(value.removeprefix("\ufeff")) if isinstance(value, str) else value
+    except ValueError as error:
+        raise HookkitError(f"`parse` needs JSON: {error}") from None
+    for key in filter(None, field.split(".")):
+        if isinstance(found, list):
+            found = elements([json.table(item).get(key) for item in elements(found)])
+        else:
+            found = json.table(found).get(key)
+    return found
+
+
+def _join(value: object, gap: str) -> str:
+    return gap.replace("\\n", "\n").replace("\\t", "\t").join(map(as_text, _items(value)))
+
+
 FILTERS = {
-    "head": Filter("number", lambda value, use: _lines(value, slice(use["number"]))),
-    "tail": Filter("number", lambda value, use: _tail(value, use["number"])),
-    "cut": Filter("number", lambda value, use: shown(value)[: use["number"]]),
-    "name": Filter("nothing", lambda value, _: _each(value, paths.name)),
-    "stem": Filter("nothing", lambda value, _: _each(value, _stem)),
-    "dir": Filter("nothing", lambda value, _: _each(value, _folder)),
-    "json": Filter("nothing", lambda value, _: json.dumps(value, ascii_only=False)),
-    "quote": Filter("nothing", lambda value, _: _quote(value)),
-    "raw": Filter("nothing", lambda value, _: value),
+    "head": Filter("number", lambda value, use, _: _lines(value, slice(use["number"]))),
+    "tail": Filter("number", lambda value, use, _: _tail(value, use["number"])),
+    "cut": Filter("number", lambda value, use, _: shown(value)[: use["number"]]),
+    "name": Filter("nothing", lambda value, *_: _each(value, paths.name)),
+    "stem": Filter("nothing", lambda value, *_: _each(value, _stem)),
+    "dir": Filter("nothing", lambda value, *_: _each(value, _folder)),
+    "json": Filter("nothing", lambda value, *_: json.dumps(value, ascii_only=False)),
+    "quote": Filter("nothing", lambda value, *_: _quote(value)),
+    "raw": Filter("nothing", lambda value, *_: value),
     "redact": Filter(
-        "nothing", lambda value, use: redact.redact(value, use["regexes"]), lambda: redact.sources()
+        "nothing", lambda value, use, _: redact.redact(value, use["regexes"]), lambda: redact.sources()
     ),
-    "default": Filter("text", lambda value, use: use["text"] if value in (None, "", []) else value),
+    "default": Filter(
+        "text", lambda value, use, _: use["text"] if value in (None, "", []) else value, takes_missing=True
+    ),
+    "lines": Filter("nothing", lambda value, *_: _items(value)),
+    "parse": Filter("field", lambda value, use, _: _parse(value, use["text"])),
+    "count": Filter("nothing", lambda value, *_: len(_items(value)), takes_missing=True),
+    "join": Filter("text", lambda value, use, _: _join(value, use["text"])),
+    "plus": Filter("operand", lambda value, _, other: sums.add(value, other, 1), takes_missing=True),
+    "minus": Filter("operand", lambda value, _, other: sums.add(value, other, -1), takes_missing=True),
 }

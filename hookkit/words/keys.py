@@ -56,5 +56,6 @@ TESTS = {
     "is": Word("literal", "The exact value, with no wildcards."),
     "above": Word("number", "The value is a greater number."),
     "below": Word("number", "The value is a smaller number."),
+    "every": Word("number", "The value is a multiple of this number."),
     "ignore_case": Word("flag", "Makes regex, contains and is ignore letter case."),
 }

@@ -14,7 +14,7 @@ def read(reference: Reference, view: View) -> list[object]:
     if reference["subject"] == "jsonpath":
         return jsonpath.find(reference["steps"], view.request.payload)
     subject = subjects.ALL[reference["subject"]]
-    if reference["name"] in view.context.given and not subject.each:
+    if reference["name"] in view.context.given and not subject.each and subject.shape != "paths":
         value = view.context.given[reference["name"]]
     else:
         value = subject.read(view, reference["keys"])

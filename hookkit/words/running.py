@@ -6,6 +6,7 @@ import time
 
 from hookkit.errors import HookkitError, describe
 from hookkit.model.act import Act
+from hookkit.model.context import Result
 from hookkit.model.jobs import BackgroundRun, Launch
 from hookkit.model.plan import Block, Run, Template
 from hookkit.model.view import View
@@ -28,7 +29,9 @@ def start(act: Act, run: Run) -> None:
         _stop_the_call(act, run, describe(error))
         act.firing.unchecked = f"`run` was skipped: {describe(error)}"
         raise
-    if run["background"]:
+    if not all(argv for _, argv in launches):
+        act.firing.actions.append("(the changed files are all gone)")
+    elif run["background"]:
         act.later(BackgroundRun(run, launches))
     else:
         finish(act, run, launches)
@@ -37,7 +40,7 @@ def start(act: Act, run: Run) -> None:
 def finish(act: Act, run: Run, launches: list[Launch]) -> None:
     """The runs for several paths share one timeout, which is what the wiring allows for."""
     end = time.monotonic() + run["timeout"]
-    result: tuple[int, str] | None = None
+    result: Result | None = None
     for views, argv in launches:
         if any("\0" in argument for argument in argv):
             _refuse(act, run, views, "an argument holds a NUL character")
@@ -46,9 +49,9 @@ def finish(act: Act, run: Run, launches: list[Launch]) -> None:
         try:
             if left > 0 or result is None:
                 act.outcome.release_state()
-                result = act.outcome.context.run(argv, max(left, 0.0), views[0].request, bool(run["relay"]))
+                result = act.outcome.context.run(argv, max(left, 0.0), views[0].request, run)
             else:
-                result = (TIMED_OUT, "[timed out before it could start]")
+                result = (TIMED_OUT, "[timed out before it could start]", "")
         except OSError as error:
             if error.errno != _TOO_LONG:
                 _stop_the_call(act, run, _tell_not_started(act, run, str(error.strerror)))
@@ -121,7 +124,7 @@ def _relayed(act: Act, block: Block, views: list[View]) -> bool:
     view, name = views[0], act.firing.rule["name"]
     if view.status == TIMED_OUT:
         return False
-    answer = view.answer = view.request.read_answer(view.status or 0, view.output or "", view.context.stderr)
+    answer = view.answer = view.request.read_answer(view.status or 0, view.stdout or "", view.stderr)
     if view.status and answer["tell"]:
         answer["tell"] = f"hookkit: rule `{name}`: {answer['tell']}"
     if act.firing.rule["mode"] and answer["decision"] in ("deny", "ask"):
@@ -148,6 +151,7 @@ def _is_excused(run: Run) -> bool:
 
 
 def _argv(words: list[Template], view: View) -> list[str]:
+    """Empty if it is to be given changed files, and they have all been removed."""
     argv: list[str] = []
     for word in words:
         if not (slot := templates.lone_slot(word)):
@@ -156,5 +160,9 @@ def _argv(words: list[Template], view: View) -> list[str]:
         value = templates.fill(slot, view, needed=True)
         if value == []:  # Without its files, a formatter would take the whole project.
             raise HookkitError(f"`{{{{ {slot['name']} }}}}` is an empty list")
+        if slot["subject"] == "changed" and isinstance(value, list):
+            changed = view.context.changed_files()
+            if not (value := [path for path in value if changed.get(paths.normalize(path), True)]):
+                return []
         argv += map(values.as_text, value if isinstance(value, list) else [value])
     return argv

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
+from hookkit.errors import HookkitError
 from hookkit.inspect.behaviour import git
 from hookkit.inspect.commands import place
 from hookkit.inspect.workspace import branch, scratch
@@ -14,9 +15,9 @@ from hookkit.model.view import View
 from hookkit.model.vocabulary import Part
 from hookkit.system import paths
 
-# How its tests are written: as on any value, as a tool matcher, as a pattern of one of three kinds, or
+# How its tests are written: as on any value, as a tool matcher, as a pattern of one of four kinds, or
 # after a name, as in `env.NAME`.
-SubjectShape = Literal["value", "tool", "command", "path", "glob", "named"]
+SubjectShape = Literal["value", "tool", "command", "path", "paths", "glob", "named"]
 Keys = tuple[str, ...]
 
 HOSTS = ("claude", "codex", "copilot", "qwen", "gemini", "cursor", "unknown")
@@ -106,6 +107,17 @@ def _scratch(view: View, _: Keys) -> bool:
     return scratch.is_scratch(where, workspace, paths.canonical(tmpdir))
 
 
+def _changed(view: View, _: Keys) -> list[str]:
+    found = view.context.changed_files() if view.changed is None else view.changed
+    return list(map(paths.native, found))
+
+
+def _stdout(view: View, _: Keys) -> str | None:
+    if view.stdout and len(view.stdout) > 1 << 16 and " bytes left out]\n" in view.stdout:
+        raise HookkitError("the output is larger than the limit of 256 KiB")
+    return view.stdout
+
+
 def _state(view: View, keys: Keys) -> object:
     if keys[0] in view.overwritten:
         return view.overwritten[keys[0]]
@@ -163,11 +175,14 @@ SUBJECTS = {
     "writes": Subject(
         "A file that the call changes.",
         lambda view, _: _file(view, must_write=True), "path", needs="writes", each="path", cost=2),
+    "changed": Subject(
+        "A file of the project that has changed since the prompt, by any means.",
+        _changed, "paths", cost=9, given=True),
     "content": Subject(
         "The new text, whichever editing tool writes it.",
         lambda view, _: view.request.content(view.tool_input), needs="content", indexed=True),
     "branch": Subject(
-        "The git branch where the call takes effect.",
+        'The git branch where the call takes effect. "main|master" matches either.',
         _branch, each="command", cost=3, given=True),
     "scratch": Subject(
         "Whether the path, or else the command's folder, is in a temporary folder.",
@@ -190,11 +205,12 @@ SUBJECTS = {
 }
 RUN_RESULTS = {
     "output": Subject("What `run` wrote to stdout and stderr.", lambda view, _: view.output),
+    "stdout": Subject("What `run` wrote to stdout alone.", _stdout),
     "status": Subject("The exit status of `run`; 124 after a timeout.", lambda view, _: view.status),
 }
 FOR_TEMPLATES = {
     "match": Subject("A group of the rule's regex.", _match),
-    "count": Subject("How often the rule has matched.", lambda view, _: view.count),
+    "count": Subject("How often the rule has matched.", lambda view, _: view.count, given=True),
     "now": Subject("The local time.", _now),
     "payload": Subject("The whole payload.", lambda view, _: view.request.payload),
     "project": Subject("The project's folder.", lambda view, _: paths.native(view.project)),

@@ -27,10 +27,30 @@ def fill(slot: Slot, view: View, needed: bool = False) -> object:
     except (HookkitError, OSError) as error:
         value, failure = None, error
     if slot["filters"]:
-        value = filters.apply(slot["filters"], value)
+        value = _filtered(slot, value, view, failure)
     if value is None and needed:
         raise failure or Missing(f"`{{{{ {slot['name']} }}}}` has no value")
     return value
+
+
+def _filtered(slot: Slot, value: object, view: View, failure: Exception | None) -> object:
+    for use in slot["filters"]:
+        known = filters.FILTERS[use["name"]]
+        if failure and value is None and use["name"] != "default":
+            continue  # What cannot be read does not count as zero.
+        if value is not None or known.takes_missing:
+            argument = fill(use["operand"], view) if use["operand"] else use["number"]
+            value = known.work(value, use, argument)
+    return value
+
+
+def values_of(slot: Slot, view: View) -> list[object]:
+    """What a condition tests. Raises if it cannot be read."""
+    found = references.read(slot, view)
+    if not slot["filters"]:
+        return found
+    value = _filtered(slot, values.single(found), view, None)
+    return [] if value is None else [value]
 
 
 def render(template: Template, view: View, needed: bool = False, clean: Callable[[str], str] = str) -> str:

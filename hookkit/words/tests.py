@@ -8,6 +8,7 @@ from hookkit.inspect import wildcard
 from hookkit.model.plan import Test
 from hookkit.model.view import View
 from hookkit.system import regex
+from hookkit.words import unfinished
 from hookkit.words.values import as_number, as_text, as_truth, elements
 
 
@@ -15,6 +16,8 @@ def passes(test: Test, values: Sequence[object], view: View) -> bool:
     """Whether any of `values` passes. None at all is a missing value, which only `false` accepts."""
     if test[0] == "any":
         return any(passes(option, values, view) for option in test[1])
+    if test[0] == "unfinished":
+        return any(passes(option, values, view) for option in unfinished.finish(test[1], test[2], view))
     if test[0] == "flag":
         return any(as_truth(value) == test[1] for value in values or [None])
     return any(_fits(test, value, view) for value in elements(values))
@@ -37,6 +40,8 @@ def _fits(test: Test, value: object, view: View) -> bool:
         return number > test[1]
     if test[0] == "below":
         return number < test[1]
+    if test[0] == "every":
+        return number > 0 and test[1] > 0 and number % test[1] == 0
     return test[0] == "equals" and number == test[1]
 
 

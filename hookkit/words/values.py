@@ -32,7 +32,14 @@ def as_truth(value: object) -> bool:
 
 
 def shown(value: object) -> str:
-    return ", ".join(map(as_text, value)) if isinstance(value, list) else as_text(value)
+    """A list's items stand between commas, so one that holds a comma is put in quotes."""
+    if not isinstance(value, list):
+        return as_text(value)
+    return ", ".join(map(_as_item if len(value) > 1 else as_text, value))
+
+
+def _as_item(value: object) -> str:
+    return json.dumps(value, ascii_only=False) if isinstance(value, str) and "," in value else as_text(value)
 
 
 def single(values: list[object]) -> object:

@@ -8,23 +8,25 @@ from collections.abc import Iterator
 from hookkit.compiler import names
 from hookkit.compiler.conditions import Clause
 from hookkit.compiler.rules import Definition
-from hookkit.compiler.suggest import hint, nearest
+from hookkit.compiler.suggest import hint, is_close, nearest
 from hookkit.compiler.walk import action_names
 from hookkit.inspect import wildcard
-from hookkit.words.subjects import HOSTS
+from hookkit.words.subjects import ALL, HOSTS
 
 _REGEX_SYNTAX = re.compile(r"^\^|.\$$|\\[bdswBDSW.]|\[[^]]*\w-\w[^]]*\]|\(\?|\(.*\|.*\)|\.\+")
 _IN_VALUES = re.compile(r"(?:^|[^\w*]|\w(?=\.\*\w))\.\*|\w\|\w")
 _IN_COMMANDS = re.compile(r"^\^|\\[bds]|(?:^|\s)\.\*\s|\w\.\*\w")
-_TEMPLATE = re.compile(r"\{\{ *(?:project|plugin|data|cwd|path|branch|session_id|(?:env|state)\.\w+) *[|}]")
 
 
 def clause_warnings(clause: Clause, rule: Definition) -> Iterator[str]:
     patterns = [option for option in _options(clause) if isinstance(option, str)]
-    if clause.subject != "tool":
+    if clause.subject == "branch":
+        patterns = [part for pattern in patterns for part in pattern.split("|") if "{{" not in pattern]
+    if clause.subject != "tool" and not clause.has_filters:
         yield from filter(None, (_misread_pattern(clause, pattern, rule) for pattern in patterns))
     yield from _misread_tests(clause)
-    yield from _value_warnings(clause, rule)
+    if not clause.has_filters:
+        yield from _value_warnings(clause, rule)
     yield from _contradictions(clause, rule)
     if clause.needs_a_value:
         for event in (
@@ -59,10 +61,11 @@ def _misread_pattern(clause: Clause, pattern: str, rule: Definition) -> str | No
 
 
 def _misread_tests(clause: Clause) -> Iterator[str]:
-    takes_templates = clause.condition["kind"] != "value"
-    literal = [option for option in _options(clause) if not (takes_templates and isinstance(option, str))]
-    if clause.subject != "content" and _TEMPLATE.search(repr(literal)):
-        yield "this test takes no template; only patterns for `exists`, `path`, `writes` and `command` do"
+    plain = repr([test for test in clause.tests if test[0] not in ("template", "unfinished")])
+    if clause.subject != "content" and (found := re.search(r"(?<!\$)\{\{ *(\w+)[\w.]* *[|}]", plain)):
+        close = nearest(found[1], ALL)
+        if close != found[1] and is_close(found[1], ALL):
+            yield f"`{found[1]}` is no name, so its braces are plain text; did you mean `{close}`?"
     for source in (test[1][0] for test in clause.tests if test[0] == "regex"):
         if re.fullmatch(r"/.+/(?:i|gi|ig)", source):
             yield f"the slashes of `{source}` are matched as text; drop them, and add `ignore_case = true`"
@@ -80,7 +83,7 @@ def _options(clause: Clause) -> list[object]:
 def _looks_like_regex(clause: Clause, pattern: str) -> bool:
     if clause.word.shape == "command":
         return bool(_IN_COMMANDS.search(pattern))
-    if clause.word.shape in ("path", "glob"):
+    if clause.word.shape in ("path", "paths", "glob"):
         return bool(_REGEX_SYNTAX.search(pattern) or re.search(r"\w\|\S|^\.\*[\\.]\w|\{.*,.*\}", pattern))
     return bool(_REGEX_SYNTAX.search(pattern) or _IN_VALUES.search(pattern))
 
@@ -107,8 +110,9 @@ def _value_warnings(clause: Clause, rule: Definition) -> Iterator[str]:
 
 def _contradictions(clause: Clause, rule: Definition) -> Iterator[str]:
     value = clause.value
-    if isinstance(value, dict) and value.get("above", float("-inf")) >= value.get("below", float("inf")):
-        yield f"no number is both above {value['above']} and below {value['below']}"
+    bounds = {test[0]: test[1] for test in clause.tests if test[0] == "above" or test[0] == "below"}
+    if isinstance(value, dict) and len(bounds) == 2 and bounds["above"] >= bounds["below"]:
+        yield f"no number is both above {bounds['above']} and below {bounds['below']}"
     for other in rule.clauses if not clause.required else ():
         if other.required and other.name == clause.name:
             cancelled = (
@@ -123,6 +127,6 @@ def _covers(clause: Clause, wider: object, narrower: object) -> bool:
         return wider == narrower or (wider is True and narrower is not False and not clause.word.each)
     if clause.subject == "command":
         return f"{narrower} ".startswith(f"{wider} ")
-    if clause.word.shape in ("command", "path") or "?" in wider:
+    if clause.word.shape in ("command", "path", "paths") or "?" in wider:
         return wider == narrower
     return wildcard.matches(wildcard.parse(wider), narrower)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hookkit.errors import HookkitError
 from hookkit.hosts import sites
-from hookkit.hosts.claude.transcript import calls, finding
+from hookkit.hosts.claude.transcript import calls, finding, rows
 from hookkit.system import disk, git
 from hookkit.system.portable import glob, os
 
@@ -28,7 +28,7 @@ def families(sources: Sequence[str], since: float) -> list[list[PastSession]]:
     for path in sorted(set(map(os.path.realpath, named))):  # A session comes before its subagents.
         if path in taken or not (first := calls.opening(path)):
             continue
-        session = PastSession(first.time, first.payload["cwd"], calls.with_subagents(path))
+        session = PastSession(first.time, first.payload["cwd"], rows.with_subagents(path))
         taken.update(session.transcripts)
         if sources or any(disk.inside(session.folder, folder) for folder in folders):
             found.setdefault((session.began, session.folder), []).append(session)

@@ -126,7 +126,7 @@ def _doubts(rule: Definition) -> Iterator[str]:
             yield f"transcripts do not record {event}"
     for clause in rule.clauses:
         is_lost = clause.subject == "field" and clause.keys[0] not in calls.FIELDS
-        if is_lost or clause.subject == "session":
+        if is_lost or clause.subject in ("session", "changed"):
             yield f"transcripts do not record `{clause.name}`"
         elif clause.subject in _TODAYS:
             yield f"`{clause.subject}` was judged on today's {_TODAYS[clause.subject]}"

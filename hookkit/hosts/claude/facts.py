@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 
 from hookkit.hosts.claude import usage_limit
 from hookkit.hosts.claude.mod import figures
 from hookkit.hosts.claude.transcript import index, rows
 from hookkit.hosts.claude.transcript.ledger import HOOK_MARK, Ledger
-from hookkit.system import env, json
+from hookkit.system import env, files, json
 from hookkit.system.json import JsonObject
 
 _LONGEST_LAG = 0.5  # The host writes its transcript in batches, 0.1 s apart.
@@ -83,7 +84,18 @@ def _continues(call: Facts) -> str | None:
     return usage_limit.continues(call.payload)
 
 
-_READERS = {
+def _spent(call: Facts, *kinds: str) -> int:
+    _session(call)  # On Stop, this waits for the last reply.
+    path = json.text(call.payload.get("transcript_path"))
+    counts = [index.tokens(one) for one in rows.with_subagents(path) if files.exists(one)]
+    return sum(count[kind] for count in counts for kind in kinds)
+
+
+_READERS: dict[str, Callable[[Facts], object]] = {
+    "input_tokens": lambda call: _spent(call, *rows.TOKEN_COUNTS[:-1]),
+    "cached_tokens": lambda call: _spent(call, "cache_read_input_tokens"),
+    "output_tokens": lambda call: _spent(call, "output_tokens"),
+    "total_tokens": lambda call: _spent(call, *rows.TOKEN_COUNTS),
     "idle": _idle,
     "context_tokens": _context_tokens,
     "context_percent": _context_percent,

@@ -12,6 +12,7 @@ from hookkit.inspect.commands.pattern import (
     Flag,
     fits,
     letters,
+    other_than,
     spellings,
 )
 from hookkit.inspect.programs import table
@@ -82,7 +83,7 @@ def _unexplained(line: Line, counts: dict[str, int], judged: list[Command]) -> s
 
 
 def _has_flag(flag: Flag, words: set[str]) -> bool:
-    name, values = flag
+    name, values = (other_than(flag), ()) if other_than(flag) else flag
     if values and not any(fits(values, text) for word in words for text in (word, word[2:], word + "=")):
         return False
     if any(wildcard.matches(name, word) for word in words):

@@ -93,6 +93,9 @@ def has_flag(flag: Flag, arguments: ParsedArguments) -> bool:
     name, values = flag
     if isinstance(name, str) and not values:
         return name in arguments.names or all(letter in arguments.names for letter in letters(name))
+    if negated := other_than(flag):
+        own = (value for given, value, _, _ in arguments.flags if given == negated)
+        return any(value is not None and not fits(values, value) for value in own)
     for given, value, _, at in arguments.flags:
         if not wildcard.matches(name, given):
             continue
@@ -105,6 +108,12 @@ def has_flag(flag: Flag, arguments: ParsedArguments) -> bool:
             if fits(tuple(map(in_lower_case, values)), setting.lower() + equals + rest):
                 return True
     return False
+
+
+def other_than(flag: Flag) -> str:
+    """The name in `--name!=VALUE`, which asks for some other value. Empty for any other flag."""
+    name, values = flag
+    return name[:-1] if values and isinstance(name, str) and name.endswith("!") else ""
 
 
 def in_lower_case(choice: Wildcard) -> Wildcard:

@@ -127,6 +127,9 @@ def _flags(choices: list[str]) -> tuple[Flag, ...]:
             groups[-1][1].append(choice)
         else:
             raise _mixed(choices)
+    for names, _ in groups:
+        if names[-1].endswith("!"):  # As in `-v|--volume!=./*`.
+            names[:] = [name.removesuffix("!") + "!" for name in names]
     return tuple(
         (wildcard.parse(name), tuple(map(wildcard.parse, values)))
         for names, values in groups

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from hookkit.hosts.claude.transcript import rows, steps
 from hookkit.system import json
 from hookkit.system.json import JsonObject
-from hookkit.system.portable import glob
 
 _AFTER_TOOL = ("PostToolUse", "PostToolUseFailure")
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreToolUse", *_AFTER_TOOL, "Stop", "SubagentStop")
@@ -31,11 +30,6 @@ class PastCall(NamedTuple):
     payload: JsonObject
     time: str  # In UTC, as ISO 8601.
     branch: str
-
-
-def with_subagents(transcript: str) -> list[str]:
-    folder = glob.escape(transcript.removesuffix(".jsonl"))
-    return [transcript, *sorted(glob.glob(f"{folder}/subagents/**/agent-*.jsonl", recursive=True))]
 
 
 def opening(path: str) -> PastCall | None:

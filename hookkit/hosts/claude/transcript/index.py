@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import BinaryIO
 
-from hookkit.hosts.claude.transcript import rows
+from hookkit.hosts.claude.transcript import rows, usage
 from hookkit.hosts.claude.transcript.ledger import Ledger
 from hookkit.system import cache, files, store
 from hookkit.system.json import JsonObject
@@ -21,13 +21,21 @@ def read(path: str) -> tuple[Ledger, JsonObject]:
     except FileNotFoundError:
         return Ledger(), {}
     with file:
-        ledger = _catch_up(file, _entry(path))
+        ledger = Ledger()
+        _catch_up(ledger, file, _entry(path))
         return ledger, rows.read(file, *ledger.reply) if ledger.reply[1] else {}
 
 
-def _catch_up(file: BinaryIO, entry: str) -> Ledger:
-    ledger, saved = _load(file, entry)
-    reached = saved
+def tokens(path: str) -> dict[str, int]:
+    """Kept apart from the ledger, since every reply must be decoded for it. Raises OSError."""
+    used = usage.Usage()
+    with rows.open_file(path) as file:
+        _catch_up(used, file, _entry(path + "#usage"))
+    return used.tokens
+
+
+def _catch_up(ledger: Ledger | usage.Usage, file: BinaryIO, entry: str) -> None:
+    reached = saved = _load(ledger, file, entry)
     for start, end, head, finished in rows.lines(file, saved):
         if finished:
             ledger.take(file, start, end, head)
@@ -36,7 +44,6 @@ def _catch_up(file: BinaryIO, entry: str) -> Ledger:
             _save(file, entry, ledger, saved := reached)
     if reached > saved:
         _save(file, entry, ledger, reached)
-    return ledger
 
 
 def _entry(path: str) -> str:
@@ -52,19 +59,19 @@ def _seal(file: BinaryIO, offset: int) -> tuple[int, str]:
     return files.identity(file.fileno()), files.digest(files.read_at(file.fileno(), size, offset - size))
 
 
-def _load(file: BinaryIO, entry: str) -> tuple[Ledger, int]:
-    ledger = Ledger()
+def _load(ledger: Ledger | usage.Usage, file: BinaryIO, entry: str) -> int:
+    """Returns how far it has read."""
     try:
         offset, seal, attributes = cache.load(entry)
     except (OSError, EOFError):
-        return ledger, 0
+        return 0
     if seal != _seal(file, offset):
-        return ledger, 0
+        return 0
     vars(ledger).update(attributes)
-    return ledger, offset
+    return int(offset)
 
 
-def _save(file: BinaryIO, entry: str, ledger: Ledger, offset: int) -> None:
+def _save(file: BinaryIO, entry: str, ledger: Ledger | usage.Usage, offset: int) -> None:
     if not entry:
         return
     try:

@@ -19,6 +19,17 @@ def subagent_path(transcript: str, agent: str) -> str:
     return f"{transcript.removesuffix('.jsonl')}/subagents/agent-{agent.replace('/', '')}.jsonl"
 
 
+def with_subagents(transcript: str) -> list[str]:
+    found, folders = [], [f"{transcript.removesuffix('.jsonl')}/subagents"]
+    for folder in folders:
+        for entry in files.listing(folder):
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(f"{folder}/{entry.name}")
+            elif entry.name.startswith("agent-") and entry.name.endswith(".jsonl"):
+                found.append(f"{folder}/{entry.name}")
+    return [transcript, *sorted(found)]
+
+
 def open_file(path: str) -> BinaryIO:
     return open(path, "rb", 1 << 16, opener=files.open_to_read)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hookkit.hosts.claude.transcript import rows, steps
+from hookkit.hosts.claude.transcript.usage import Usage
 from hookkit.system import json
 from hookkit.system.json import JsonObject
 
@@ -13,12 +14,11 @@ class Summary:
     def __init__(self, path: str, start: int = 0) -> None:
         self.answer = ""  # The model's last words.
         self.error = ""  # The API error's message, if no reply came after it.
-        self.turns = 0  # Replies from the model.
-        self.usage = dict.fromkeys(rows.TOKEN_COUNTS, 0)
-        self._reply = self._answered_in = ""
-        self._counted: JsonObject = {}
+        self._answered_in = ""
+        self._used = Usage()
         for row in steps.each_row(path, start, frozenset([b"assistant"])):
             self._take(row)
+        self.turns, self.usage = self._used.replies, self._used.tokens
 
     def _take(self, row: JsonObject) -> None:
         text = "".join(steps.Step("claude", row, steps.parts_of(rows.content(row))).text())
@@ -26,19 +26,8 @@ class Summary:
             self.error = text or "API error"
         elif row.get("type") == "assistant" and not steps.is_synthetic(row):
             self.error = ""
-            self._count(json.table(row.get("message")))
+            self._used.add(json.table(row.get("message")))
             if text:
-                continues = self._reply and self._reply == self._answered_in
+                continues = self._used.reply_id and self._used.reply_id == self._answered_in
                 self.answer = f"{self.answer}\n\n{text}" if continues else text
-                self._answered_in = self._reply
-
-    def _count(self, message: JsonObject) -> None:
-        """Each block of a reply has a row of its own, which repeats the reply's usage so far."""
-        reply = json.text(message.get("id"))
-        if not reply or reply != self._reply:
-            self._reply, self._counted = reply, {}
-            self.turns += 1
-        usage = json.table(message.get("usage"))
-        for name in self.usage:
-            self.usage[name] += rows.count(usage.get(name)) - rows.count(self._counted.get(name))
-        self._counted = usage
+                self._answered_in = self._used.reply_id
