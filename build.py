@@ -16,11 +16,14 @@ from shiv.builder import create_archive
 
 from hookkit import __version__
 from hookkit.authoring.install.bundle import digest, sealed
+from hookkit.boot import packed
 from hookkit.inspect.programs.shelving import shelves
 
 ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"
 BUNDLED = {"tomli": "tomli", "jsonpath-ng": "jsonpath_ng"}
+# What runs before the packed files can be imported is in the archive a second time, as plain members.
+FIRST = ("hookkit/__init__.py", "hookkit/errors.py", "hookkit/boot/", "hookkit/system/")
 SIZE_LIMIT = 640 * 1024
 
 
@@ -74,8 +77,10 @@ def bundle() -> bytes:
     for_powershell = site_packages.pop("hookkit/boot/launcher.ps1").decode().splitlines()
     launcher += "".join(f"#ps {line}\n" for line in for_powershell if not line.lstrip().startswith("#"))
     main = site_packages.pop("hookkit/boot/zip_main.py")
+    licenses = {name: site_packages.pop(name) for name in list(site_packages) if name.startswith("licenses/")}
+    first = {name: data for name, data in site_packages.items() if name.startswith(FIRST)}
     members = {
-        **shiv_members(site_packages, build_id),
+        **shiv_members({**licenses, **first, "packed": packed.pack(site_packages)}, build_id),
         "__main__.py": main.replace(b"@BUILD@", build_id.encode()),
     }
 

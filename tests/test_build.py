@@ -3,14 +3,15 @@ import subprocess
 import sys
 import zipfile
 
+from hookkit.boot import packed
 from tests.harness.plugin import ROOT
 
 
 def test_the_bundle_is_small_and_pure(bundle):
-    names = zipfile.ZipFile(bundle).namelist()
+    names = [*zipfile.ZipFile(bundle).namelist(), *packed.unpack(str(bundle))]
     assert bundle.stat().st_size < 640 * 1024
     assert [name for name in names if name.endswith((".so", ".pyc", ".pyd"))] == []
-    assert {"site-packages/tomli/__init__.py", "site-packages/jsonpath_ng/__init__.py"} <= set(names)
+    assert {"tomli/__init__.py", "jsonpath_ng/__init__.py", "_bootstrap/__init__.py"} <= set(names)
 
 
 def test_the_same_sources_give_the_same_bytes_in_any_folder(bundle, tmp_path):

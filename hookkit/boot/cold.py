@@ -2,35 +2,31 @@
 
 from __future__ import annotations
 
-import io
 import marshal
 import os
 import sys
 import time
-import zipfile
 
-from hookkit.boot import bytecode, loader, private_parts, standard
+from hookkit.boot import bytecode, loader, packed, private_parts, standard
 from hookkit.system import files, locks, trees
 
 _BUILDS_KEPT = 8
 _PATIENCE = 10.0
-_PREFIX = "site-packages/"
 _PYTHON = f"{sys.executable} {sys.version}"
 
 
-class _InMemory(loader.Image):
+class InMemory(loader.Image):
     """Compiles each module as it is needed: slower than the cache, and as right."""
 
     def __init__(self, bundle: str, failing: tuple[str, ...]) -> None:
         self.failing = failing
-        self.prefix = f"{bundle}/{_PREFIX}"
-        self.archive = zipfile.ZipFile(io.BytesIO(files.read(bundle)))
-        members = (name for name in self.archive.namelist() if name.startswith(_PREFIX))
-        self.offsets = {name[len(_PREFIX) :]: 0 for name in members}
+        self.prefix = bundle + "/site-packages/"
+        self.sources = packed.unpack(bundle)
+        self.offsets = dict.fromkeys(self.sources, 0)
 
     def get_data(self, path: str) -> bytes:
         member = path[len(self.prefix) :]
-        return bytecode.prepare(member, self.archive.read(_PREFIX + member))
+        return bytecode.prepare(member, self.sources[member])
 
 
 def start() -> None:
@@ -40,7 +36,7 @@ def start() -> None:
     try:
         _fill(cache, bundle, failing).install()
     except (OSError, EOFError):
-        _InMemory(bundle, failing).install()
+        InMemory(bundle, failing).install()
         loader.run(cached=False)
     else:
         loader.run(cached=True)
@@ -58,7 +54,7 @@ def _fill(cache: str, bundle: str, failing: tuple[str, ...]) -> loader.Image:
             _prune(os.path.dirname(cache))
             files.replace(cache + "/python", b"")  # On a full disk, fail before the slow part.
             trees.remove(cache + "/plans")  # They hold regexes as the last Python compiled them.
-            files.replace(cache + "/image", _build_image(_InMemory(bundle, failing)))
+            files.replace(cache + "/image", _build_image(InMemory(bundle, failing)))
             image = loader.Image(cache + "/image", bundle)
         # Windows has one record for all builds: which of them runs is not known to its launchers.
         _remember_interpreter((os.path.dirname(cache) if sys.platform == "win32" else cache) + "/python")
@@ -72,7 +68,7 @@ def _existing(cache: str, bundle: str) -> loader.Image | None:
         return None
 
 
-def _build_image(source: _InMemory) -> bytes:
+def _build_image(source: InMemory) -> bytes:
     blocks = {name: loader.block(source.get_data(source.prefix + name)) for name in source.offsets}
     offsets, size = {}, 0
     for name, data in blocks.items():

@@ -150,13 +150,16 @@ class Image:
 
     def _from_bundle(self, member: str) -> bytes:
         """Answer this call from the source, and have the next one rebuild the image."""
-        import zipimport
-
         try:
             posix.unlink(self.path)
         except OSError:
             pass
-        data: bytes = zipimport.zipimporter(self.bundle).get_data("site-packages/" + member)
+        import zipimport
+
+        # Not from the image, whose copy of that module may be damaged too.
+        packed: dict[str, Any] = {}
+        exec(zipimport.zipimporter(self.bundle).get_data("site-packages/hookkit/boot/packed.py"), packed)
+        data: bytes = packed["unpack"](self.bundle)[member]
         if member.endswith(".py"):
             return marshal.dumps(compile(data, member, "exec", dont_inherit=True))
         return data

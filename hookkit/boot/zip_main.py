@@ -7,20 +7,22 @@ if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("hookkit: needs Python 3.9 or later, and this is " + sys.version.split()[0])
 
 environment = os.environ
+bundle = os.path.abspath(sys.argv[0])
 
 
 def proceed():  # type: ignore[no-untyped-def]
     os.environ = environment  # noqa: B003
-    from hookkit.boot import private_parts, standard
+    from hookkit.boot import cold, private_parts, standard
 
-    standard.use(private_parts.failing())
+    failing = private_parts.failing()
+    standard.use(failing)
+    cold.InMemory(bundle, failing).install()
     from hookkit.main import main
 
     os._exit(main(None))
 
 
 if __name__ == "__main__" and sys.platform == "win32":
-    bundle = os.path.abspath(sys.argv[0])
     sys.path.insert(0, bundle + "/site-packages")
     from hookkit.boot import windows
 
@@ -35,5 +37,5 @@ elif __name__ == "__main__":
     try:
         _bootstrap.bootstrap()
     except OSError:  # shiv has nowhere to unpack.
-        sys.path.insert(0, os.path.abspath(sys.argv[0]) + "/site-packages")
+        sys.path.insert(0, bundle + "/site-packages")
         proceed()  # type: ignore[no-untyped-call]

@@ -3,12 +3,17 @@ import subprocess
 from tests.harness.plugin import PYTHON
 
 IMPORT_ALL = """
-import re, sys, zipfile
+import re, sys
 sys.path.insert(0, sys.argv[1] + "/site-packages")
-for name in zipfile.ZipFile(sys.argv[1]).namelist():
+from hookkit.boot import cold
+image = cold.InMemory(sys.argv[1], ())
+image.install()
+for name in image.sources:
     is_foreign = re.search("/unix/" if sys.platform == "win32" else "/windows[/.]", name)
-    if name.startswith("site-packages/hookkit/") and name.endswith(".py") and not is_foreign:
-        __import__(name[14:-3].replace("/", ".").removesuffix(".__init__"))
+    if name.startswith("hookkit/") and name.endswith(".py") and not is_foreign:
+        module = name[:-3].replace("/", ".").removesuffix(".__init__")
+        __import__(module)
+        hasattr(sys.modules[module], "anything")  # Which runs it.
 """
 
 
