@@ -9,6 +9,7 @@ from hookkit.authoring import in_force
 from hookkit.authoring.explain import story
 from hookkit.authoring.explain.narration import narrate
 from hookkit.authoring.explain.question import KINDS
+from hookkit.authoring.rehearsal import GIVENS
 from hookkit.cli.options import add_host, add_rules_option, parser_for
 
 _EXAMPLES = """examples:
@@ -45,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="a payload field, content, branch, exists, env.NAME, state.NAME or session.NAME",
+        help=f"a payload field, content, or one of {', '.join(GIVENS)}, as in env.CI=1",
     )
     add_host(parser)
     parser.add_argument("--status", type=int, help="assume that each `run` exits with this")
