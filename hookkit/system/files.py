@@ -48,6 +48,8 @@ def exists(path: str) -> bool:
 def kind(path: str) -> str:
     """As `find -type` has it: "d", "f" or "l". Empty if it is missing, or something else."""
     found = stat(path, follow_links=False)
+    if sys.platform == "win32" and found and found.st_reparse_tag == posix.JUNCTION:
+        return "l"
     return {0o04: "d", 0o10: "f", 0o12: "l"}.get(found.st_mode >> 12, "") if found else ""
 
 

@@ -47,6 +47,13 @@ def test_no_spelling_gets_past_a_path_rule(plugin):
     assert plugin.tool("Read", {"file_path": str(plugin.project / "env")}).silent
 
 
+def test_the_temporary_folder_is_scratch(plugin):
+    plugin.env["TEMP"] = str(plugin.home / "Temp")
+    plugin.rules(rule("PreToolUse", 'if.writes = "/"', "unless.scratch = true", 'deny = "no"'))
+    decisions = [plugin.tool("Write", {"file_path": path}).decision for path in (r"~\Temp\a", r"~\a")]
+    assert decisions == [None, "deny"]
+
+
 def test_a_junction_is_followed(plugin):
     (plugin.home / ".ssh").mkdir()
     try:

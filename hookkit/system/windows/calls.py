@@ -17,6 +17,7 @@ T = TypeVar("T")
 O_RDONLY, O_WRONLY, O_CREAT, O_TRUNC, O_APPEND = os.O_RDONLY, os.O_WRONLY, os.O_CREAT, os.O_TRUNC, os.O_APPEND
 O_NONBLOCK = 0  # `on_disk` refuses what could keep a reader waiting.
 F_OK, W_OK, X_OK = os.F_OK, os.W_OK, os.X_OK
+JUNCTION = 0xA0000003
 F_LOCK, F_TLOCK = 1, 2
 read, write, close, fstat, ftruncate, isatty = os.read, os.write, os.close, os.fstat, os.ftruncate, os.isatty
 getpid, getppid, urandom, stat_result = os.getpid, os.getppid, os.urandom, os.stat_result
@@ -82,6 +83,8 @@ def _server(path: str) -> str:
 def realpath(path: str) -> str:
     """Through links, junctions, short names and substituted drives, in the disk's own letter case."""
     names = spelling.normalize(path).split("/")
+    if not spelling.root(path) and not access("/".join(names[:2]), F_OK):
+        return "/".join(names)  # Such as Git Bash's `/etc`, which is not on the current drive.
     known, rest = "/".join(names[:_MOST_NAMES]), names[_MOST_NAMES:]
     try:
         known = spelling.canonical(os.path.realpath(on_disk(known)))
@@ -134,9 +137,11 @@ def lockf(descriptor: int, how: int, _: int) -> None:
         while True:
             try:
                 return msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-            except PermissionError:
-                if how == F_TLOCK:
+            except OSError as error:
+                if error.errno not in (errno.EACCES, 0):  # Wine names no cause.
                     raise
+                if how == F_TLOCK:
+                    raise PermissionError(errno.EACCES, "another process holds the lock") from None
                 time.sleep(_PAUSE)
     finally:
         os.lseek(descriptor, 0, os.SEEK_SET)
