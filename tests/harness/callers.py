@@ -22,7 +22,7 @@ class Caller:
 
     def recording(self, name):
         text = (DATA / "agents" / self.name / f"{name}.json").read_text()
-        return json.loads(text.replace("/home/example/project", str(self.plugin.project)))
+        return json.loads(text.replace("/home/example/project", self.plugin.project.as_posix()))
 
     def fire(self, recording, env=None, **fields):
         """`recording` may start with Claude Code's name for the event."""

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.plugin import WINDOWS
+from tests.harness.plugin import WINDOWS, starting
 
 # Each reason, with the tests that it holds for: `FILE` or `FILE::TEST` below tests/, with wildcards.
 POSIX_ONLY = {
@@ -30,12 +30,13 @@ POSIX_ONLY = {
         */test_recipes.py::test_post_to_slack""",
     "it needs a disk that minds letter case": "*/test_recipes.py::test_catch_a_deletion_in_the_wrong*",
     "its stand-ins for programs are sh scripts": """
+        effects/test_run.py::test_ending_the_hook* effects/test_run.py::test_delayed_work_outlives*
         effects/test_notify.py cli/test_doctor.py::test_a_sound_machine cli/test_doctor.py::test_an_old_*
         */test_recipes.py::test_lint_the_file */test_recipes.py::test_format_*
         */test_recipes.py::test_notify_*
         */test_recipes.py::test_run_the_test_that* */test_recipes.py::test_check_only_the_packages*""",
 }
-_SHELLS = ("sh", "bash", "dash", "zsh", "busybox")
+_POSIX_PROGRAMS = ("sh", "bash", "dash", "zsh", "busybox", "sleep")
 NEEDS_GIT = """cli/test_needs.py::test_a_script_that_is_missing_or_ignored
     cli/test_needs.py::test_a_projects_own_script"""
 _HAS_GIT = bool(shutil.which("git"))
@@ -102,10 +103,10 @@ def _skipping(start):
         program = (
             "" if isinstance(args, str) else Path(args[0] or "sh").stem.lower()
         )  # None: `which` found no shell.
-        if program in _SHELLS:
-            pytest.skip("it starts a POSIX shell")
+        if program in _POSIX_PROGRAMS or options.get("preexec_fn"):
+            pytest.skip("it starts a POSIX program, or limits a process as only POSIX can")
         if program == "git" and not _HAS_GIT:
             pytest.skip(_NO_GIT)
-        start(self, args, *rest, **options)
+        start(self, [*starting(args[0]), *args[1:]] if program else args, *rest, **options)
 
     return checked

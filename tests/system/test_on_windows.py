@@ -107,6 +107,28 @@ def test_background_runs_keep_their_order_and_what_they_matched(plugin):
     assert appears(plugin.project / "seen", "f2").splitlines() == [f'["{n}"] {n} f{n}' for n in range(3)]
 
 
+def test_delayed_work_outlives_the_plugins_folder(plugin):
+    plugin.write("job.py", "print('still here')")
+    lines = ['run = ["{{ plugin }}/job.py"]', "background = true", 'wait = "4s"']
+    plugin.rules(rule("Stop", *lines, 'passed.log = { file = "done", line = "{{ output }}" }'))
+    assert plugin.fire("Stop").silent
+    shutil.rmtree(plugin.root)
+    assert appears(plugin.project / "done", "here") == "still here\n"
+
+
+def test_the_hosts_death_cancels_what_is_waiting(plugin):
+    plugin.rules(rule("Stop", 'run = ["python", "-V"]', "background = true", 'wait = "500s"'))
+    with subprocess.Popen([PYTHON, "-c", "input()"], stdin=subprocess.PIPE) as host:
+        assert plugin.fire("Stop", env={"CLAUDE_PID": str(host.pid)}).silent
+        host.kill()
+    assert "(cancelled)" in appears(next(plugin.home.rglob("journal.jsonl")), "(cancelled)")
+
+
+def test_a_runaway_regex_is_cut_off(plugin):
+    plugin.rules(rule("PreToolUse", "if.'tool_input.command' = { regex = '^(a+)+$' }", 'deny = "no"'))
+    assert "it took more than 2 s" in plugin.bash("a" * 60 + "!").stdout
+
+
 def test_a_slow_run_at_the_end_outlives_the_hook(plugin):
     plugin.write("slow.py", "import os, time\nwhile not os.path.exists('go'): time.sleep(0.1)")
     plugin.rules(

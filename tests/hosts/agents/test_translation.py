@@ -141,7 +141,7 @@ def test_a_calls_folder_is_not_the_project(caller, plugin, fields):
     (plugin.project / "build").mkdir()
     for line, is_refused in (("rm -r ./*", False), ("rm -r ..", True)):
         text = json.dumps({"tool_input": {"command": "LINE"}, **fields})
-        filled = json.loads(text.replace("PROJECT", str(plugin.project)).replace("LINE", line))
+        filled = json.loads(text.replace("PROJECT", plugin.project.as_posix()).replace("LINE", line))
         tool = "Bash" if caller.name == "codex" else "run_shell_command"
         assert bool(refusal(caller.tool(tool, **filled))) == is_refused
 
