@@ -20,9 +20,11 @@ _PREFIXES = (
 )
 # Programs, and the option after which each takes a password.
 _PASSWORD_OPTIONS = {
-    r"login|mongo\w{0,9}|sshpass": r"-p[ =]*",
+    r"login|mongo\w{0,9}|sshpass|twine": r"-p[ =]*",
+    r"(?:https?|xhs?)(?= )": r"(?:-a|--auth)[ =]+[^\s:]{1,99}:",
     r"mysql\w{0,9}|mariadb[\w-]{0,9}|7za?|(?:un)?rar": r"-p",
-    r"(?:redis|valkey)-cli": r"-a +",
+    r"(?:redis|valkey)-cli": r"(?:-a|(?i:auth)) +",
+    r"sudo -S": r"<<< *",
     r"sqlcmd|bcp|(?:un)?zip|mosquitto_[ps]ub|ipmitool": r"-P *",
     r"ldap\w{1,9}|add-\w{1,9}-password": r"-w *",
     r"openssl": r"(?:-k +|-pass\w{0,3} +pass:)",
@@ -52,6 +54,7 @@ NAMED = (
     rf"""(?i)((?:{_NAME}[\w-]{{0,30}}|{_SHORT_NAME}){_IS}){_VALUE}""",
     rf"(?i)(--(?:[\w-]{{0,30}}{_NAME}(?:-key)?|pass){_NEXT_ARGUMENT})(?![\"']?-){_WORD}",
     rf"(?i)(\bset(?:x|env)? +(?:-[\w-]{{1,20}} +){{0,3}}\S{{0,99}}{_NAME}\S{{0,30}} +)(?!-){_WORD}",
+    rf"(?m)(^ENV +\w{{0,99}}(?i:{_NAME}) +){_WORD}",
 )
 # Known by where they stand.
 PLACED = (
@@ -61,5 +64,7 @@ PLACED = (
     r"""(\s(?:-u|--user|--proxy-user)[ =]?["']?[^\s:]{1,200}:)([^\s"']+)""",
     rf"(\b(?:{_AFTER_OPTION}|{_AFTER_WORDS})){_WORD}",
     rf"(\b(?:echo|printf)(?: -n| '?%s'?)? +){_WORD}(?= *\|{_ARGUMENTS}{_READS_ONE})",
+    rf"""(?i)({_NAME}["']?,?\s{{1,99}}["']?value{_IS}){_VALUE}""",  # A pair of a name and a value.
+    rf"(?i)(<[\w.:-]{{0,30}}{_NAME}>\s{{0,99}})([^<\s]+)(?=\s*</)",
     r"(?i)(\b(?:identified by|password) +)('[^'\n]+')",
 )

@@ -33,6 +33,7 @@ def wired(plugin, name, text):
         (run("sh", "-c", 'cd x && "$CLAUDE_PLUGIN_ROOT"/go now'), "go"),
         (hook(f'bash "{ROOT}/my scripts/a.sh" --now'), "my scripts/a.sh"),
         (hook(f"{ROOT}/go; true"), "go"),
+        (hook(f'cd "{ROOT}" && node --no-warnings s/a.js'), "s/a.js"),
         (hook("node", args=[f"{ROOT}/dist/a.js"]), "dist/a.js"),
         ((".mcp.json", json.dumps({"a": {"command": f"{ROOT}/server"}})), "server"),
         (skill(f"Run {ROOT}/a.sh."), "a.sh"),

@@ -39,11 +39,18 @@ LEAKS = {
     "a/.mcp.json": '"DB_PASSWORD": "plainwords"',
     "b/.mcp.json": f'"args": ["--api-key", "{PASSWORD}"]',
     "c/.mcp.json": '"url": "mysql://app:plainwords@db"',
+    "d/.mcp.json": f'"A_TOKEN": "${{A:-{PASSWORD}}}"',
+    "e/.mcp.json": f'"url": "https://mcp.host.test/api/s/{made_up(40)}/mcp"',
+    "default.sh": f'curl -d "${{API_TOKEN:-{PASSWORD}}}"',
+    "Dockerfile": f"ENV API_TOKEN {PASSWORD}",
+    "pod.json": json.dumps({"name": "DB_PASSWORD", "value": PASSWORD}),
+    "maven.xml": f"<password>{PASSWORD}</password>",
     ".env.example": f"GITHUB_TOKEN={TOKEN}",
 }
 HARMLESS = [
     *("${GITHUB_TOKEN}", "$TOKEN", "${user_config.token}", "<your token>", "YOUR_API_KEY", "your-key-here"),
     *("ghp_" + "x" * 36, "sk-...", "", "changeme", "op://vault/item/field", "~/.config/key.json", "{{ x }}"),
+    *("${A:-}", "${A:-$B}", "${A:-your-token}"),
     "AKIA" + "IOSFODNN7" + "EXAMPLE",
 ]
 
@@ -127,9 +134,18 @@ MASKED = [
         "curl 'https://x/?key=@&a=1'",
         "curl -b @ x",
     ),
+    *("twine upload -u a -p @ d", "http -a me:@ h", "redis-cli AUTH @", "sudo -S ls <<< @"),
+    "- name: DB_PASSWORD\n  value: @",
     'psql -c "ALTER USER a PASSWORD @"',
 ]
-UNTOUCHED = ["docker run -p 80:80 web", "mkdir -p a", "docker login r; ls -a b", "git log -p x", "set -e"]
+UNTOUCHED = [
+    "docker run -p 80:80 web",
+    "mkdir -p a",
+    "docker login r; ls -a b",
+    "git log -p x",
+    "set -e",
+    "curl https://x/ -a b:c",
+]
 
 
 def test_redact(plugin):
@@ -139,7 +155,7 @@ def test_redact(plugin):
         return plugin.bash(line).context
 
     for line in MASKED:
-        secret = "'plain words'" if "PASSWORD" in line else "plainwords"
+        secret = "'plain words'" if "ALTER" in line else "plainwords"
         assert redacted(line.replace("@", secret)) == line.replace("@", "[redacted]")
     assert [redacted(line) for line in UNTOUCHED] == UNTOUCHED
     assert redacted("curl -H 'Cookie: a=b; sid=c' x") == "curl -H 'Cookie: [redacted]' x"

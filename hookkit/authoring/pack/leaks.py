@@ -27,6 +27,8 @@ _REFERENCE = (
 _KEY_BODY = r"(?:\s|\\n|[\"'])[A-Za-z0-9+/]{40}"
 _SETTINGS = r"(?i)(?:^|/)(?:\.?mcp|\.lsp|settings[\w.]*|hooks|plugin)\.json$"
 _SECRET_NAME = r"[A-Z0-9]*_(?:KEY|PASS|PWD|PAT)|_?auth|client-key-data|[?&](?:key|sig)"
+_IN_ADDRESS = r'"url"\s*:\s*"\w+://[^/"]+([^"?]*)'
+_DEFAULT = r"^(?:\$\{\w+:?)?[-=](.*)\}$"  # As in `${TOKEN:-value}`.
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -88,6 +90,9 @@ def _secrets(name: str, text: str) -> Iterator[tuple[int, str]]:
     for found in _each(*secrets.NAMED, text=text):
         if _names_a_secret(found) and _is_password(found[2], is_settings):
             yield found.start(2), "a password or key"
+    for found in _each(_IN_ADDRESS, text=text) if is_settings else ():
+        if any(map(_is_key_in_address, found[1].split("/"))):
+            yield found.start(1), "a key in an address"
     for found in _each(*secrets.PLACED, text=text):
         if any(_is_password(part.rpartition("=")[2] or part, is_settings) for part in found[2].split("; ")):
             yield found.start(2), "a password or key"
@@ -110,9 +115,14 @@ def _is_token(value: str) -> bool:
     return bool(re.search(r"[A-Za-z0-9]{20}", value)) or _is_random(value)
 
 
+def _is_key_in_address(part: str) -> bool:
+    """A UUID or a hash is more often a server's name."""
+    return bool(re.fullmatch(r"[\w=%-]*[g-zG-Z][\w=%-]*", part)) and _is_token(part) and _is_random(part)
+
+
 def _is_password(written: str, is_settings: bool) -> bool:
     """Where settings are kept, any literal is one. Among code and prose, it must not read like words."""
-    value = written.strip("\\\"'`")
+    value = re.sub(_DEFAULT, r"\1", written.strip("\\\"'`"))
     if len(value) < 6 or any(re.search(shape, value) for shape in (_BLANK, _REFERENCE)):
         return False
     if len(value) >= 20 and _is_random(value) and is_settings:

@@ -16,6 +16,10 @@ from hookkit.system.portable import glob, os
 _CONFIGS = ("hooks/*.json", layout.MANIFEST, ".mcp.json", ".lsp.json", "monitors/*.json")
 _PROSE = ("SKILL.md", "skills/**/SKILL.md", "commands/**/*.md", "agents/**/*.md")
 _PLUGIN = r"""(?:\{\{\s*(?:plugin|env\.CLAUDE_PLUGIN_ROOT)\s*\}\}|\$\{?CLAUDE_PLUGIN_ROOT\}?)"?/"""
+_AFTER_CD = (
+    r"""\bcd +["']?\$\{?CLAUDE_PLUGIN_ROOT\}?/?["']? *(?:&&|;) *"""
+    r"(?:[\w.-]+ +(?:-\S+ +)*)?(?=[\w.][\w./-]*\.\w)"
+)
 _PROJECT = r"""(?:\{\{\s*project\s*\}\}|\$\{?CLAUDE_PROJECT_DIR\}?)"?/"""
 _SKILL = r"""(?:\$\{?CLAUDE_SKILL_DIR\}?"?/|\]\((?![\w+.-]+:|[/#~]|(?:\.\./){3}))"""
 _SKILL_SCRIPT = r"(?<![\w/.}-])(?:\./)?(?=scripts/)"
@@ -100,7 +104,7 @@ def _in_configs(root: str) -> Iterator[Mention]:
         except ValueError:
             continue  # The host cannot run what it cannot read.
         for text in _config_texts("", data):
-            for name, is_program in _names(text, {_PLUGIN: root}, root):
+            for name, is_program in _names(text, {_PLUGIN: root, _AFTER_CD: root}, root):
                 line = content.count("\n", 0, max(content.find(name), 0)) + 1
                 yield Mention(name, is_program, disk.shown(path), line)
 

@@ -37,14 +37,15 @@ _LONGEST_PATH = 4096
 def named(tool: str, arguments: Mapping[str, object]) -> list[tuple[str, bool]]:
     """Each file as it is given, and whether the tool changes it."""
     plain = {"".join(_words(name)): value for name, value in arguments.items()}
-    if any(plain.get(name) for name in _ELSEWHERE):
-        return []
+    is_elsewhere = any(plain.get(name) for name in _ELSEWHERE)
     base = next((value for name in _BASES if isinstance(value := plain.get(name), str)), "")
     verb = _verb(tool)
     is_transfer = verb in ("move", "mv", "rename", *_COPYING.split())
     found = []
     for name, text in _texts(arguments, depth=2):
         words = _words(name)
+        if is_elsewhere and not _is_sent_from_here(verb, words, text):
+            continue
         if text.startswith("file://"):
             from urllib.parse import unquote
 
@@ -55,8 +56,14 @@ def named(tool: str, arguments: Mapping[str, object]) -> list[tuple[str, bool]]:
             is_file = _is_file_name(words) or (is_end and is_transfer and _is_about_files(tool, text))
         if is_file and 0 < len(text) <= _LONGEST_PATH and "\n" not in text and "://" not in text:
             path = paths.join(base, text) if base and text[0] != "~" else text
-            found.append((path, _is_written(verb, words)))
+            found.append((path, verb == "download" if is_elsewhere else _is_written(verb, words)))
     return found
+
+
+def _is_sent_from_here(verb: str, words: list[str], text: str) -> bool:
+    """Whether an argument of a call about another place names a file on this machine all the same."""
+    is_source = verb == "upload" and set(words[:1]).isdisjoint((*_OUTPUTS.split(), "target", "to"))
+    return "local" in words or (is_source and (words != ["path"] or files.exists(text)))
 
 
 def folders_taken(tool: str, written: list[str]) -> list[Folder]:
