@@ -22,7 +22,8 @@ POSIX_ONLY = {
     "e2e/windows tries pip there": "test_install.py",
     "the mem-sync example is for POSIX": "mem_sync/*",
     "Windows has no file modes": """
-        cli/test_check.py::test_a_lost_executable_bit* words/test_actions.py::test_a_log_line_is_one*
+        cli/test_check.py::test_a_lost_executable_bit* model/test_state.py::test_state_is_private*
+        words/test_actions.py::test_a_log_line_is_one*
         cli/test_needs.py::test_a_program_that_cannot_be_run""",
     "Windows replaces no file that is open": "cli/test_init.py::test_again_it_upgrades_by_rename*",
     "Windows allows no such name": """

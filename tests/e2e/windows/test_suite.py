@@ -1,10 +1,12 @@
 """The tests that need no host, and `pip install`, on Windows Python."""
 
+import shutil
 import subprocess
 
 import pytest
 
 from tests.harness.plugin import ROOT
+from tests.harness.windows import BED
 from tests.test_install import OFFLINE, PIP
 
 pytestmark = pytest.mark.slow
@@ -27,11 +29,13 @@ def test_the_tests_pass(windows, half):
 def test_pip_gives_a_command_that_makes_the_same_plugin(windows, bundle):
     subprocess.run([*PIP, "wheel", *OFFLINE, "-w", windows.drive, ROOT], check=True, capture_output=True)
     (wheel,) = windows.drive.glob("*.whl")
-    prefix = windows.drive / "prefix"
-    installed = windows.python("-m", "pip", "install", "--no-index", "--prefix", prefix, wheel)
+    (pip,) = BED.glob("root/bed/py/Lib/ensurepip/_bundled/pip-*.whl")
+    pip = shutil.copy(pip, windows.drive / pip.name)
+    assert windows.python("-m", "venv", "--without-pip", windows.drive / "venv").returncode == 0
+    scripts = windows.drive / "venv/Scripts"
+    installed = windows.run(scripts / "python.exe", pip / "pip", "install", "--no-index", wheel)
     assert installed.returncode == 0, installed.stderr
-    env = {"PYTHONPATH": windows.spell(prefix / "Lib/site-packages")}
-    made = windows.run(prefix / "Scripts/hookkit.exe", "init", "plügin", env=env)
+    made = windows.run(scripts / "hookkit.exe", "init", "plügin")
     assert "wrote plügin/hooks/hookkit" in made.stdout.decode(), made.stderr
     assert (windows.project / "plügin/hooks/hookkit").read_bytes() == bundle.read_bytes()
     assert subprocess.run([bundle, "check", windows.project / "plügin"]).returncode == 0
