@@ -20,6 +20,7 @@ POSIX_ONLY = {
     "it tries the launcher for sh; e2e/windows tries those for Windows": """
         boot/test_launcher.py boot/test_odd_pythons.py""",
     "e2e/windows tries pip there": "test_install.py",
+    "Wine looks at thousands of files too slowly for the deadline": "*::test_a_huge_glob_hides_nothing*",
     "the mem-sync example is for POSIX": "mem_sync/*",
     "Windows has no file modes": """
         cli/test_check.py::test_a_lost_executable_bit* model/test_state.py::test_state_is_private*
@@ -85,6 +86,7 @@ def pytest_collection_modifyitems(config, items):
 def pytest_configure():
     if WINDOWS:
         subprocess.Popen.__init__ = _skipping(subprocess.Popen.__init__)
+        Path.__format__ = lambda path, _: path.as_posix()  # Bash, TOML and JSON would eat a backslash.
         os.symlink = _linking(os.symlink)
         Path.write_text = functools.partialmethod(Path.write_text, encoding="utf-8", newline="\n")
 
