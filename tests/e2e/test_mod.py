@@ -84,8 +84,9 @@ def test_a_list_survives_its_own_clear_and_so_does_a_draft(ui, api, subagent):
     assert not any(ui.told("half a"))
 
 
-def test_an_open_dialog_is_left_alone(ui, api, host):
-    ui.rules('[[rule]]\non = "PermissionRequest"\ntype = "after the dialog"\nexit = true')
+@pytest.mark.parametrize("action", ['type = "after the dialog"', "exit = true"])
+def test_an_open_dialog_is_left_alone(ui, api, host, action):
+    ui.rules(f'[[rule]]\non = "PermissionRequest"\n{action}')
     with ui.session(*subagent_that_asks(ui, api)) as pane:
         ui.until_shown("READY")
         ui.open_gate()
@@ -153,6 +154,22 @@ def test_exit_stops_background_work_and_keeps_a_worktree(ui, api, host, has_tmux
     assert (host.project / ".claude/worktrees/side/work").exists()
     assert errors(ui) == []
     ui.until(lambda: f"{host.root}/gate" not in subprocess.check_output(["ps", "axww"], text=True))
+
+
+def test_exit_beside_a_subagent_waits_for_the_persons_own_dialog(ui, api):
+    api.add_subagent("SLOW", Text("Late.", delay=120))
+    api.add(background_agent("SLOW"), Text("READY"))
+    ui.rules(on_ready('exit = true\nwait = "6s"'))
+    with ui.session() as pane:
+        ui.until_shown("Waiting for 1 background agent")
+        draft(ui, "/config")
+        pane.keys("Enter")
+        ui.until_shown("Auto-compact")
+        assert not wait_until(pane.exited, 9)
+        while "Auto-compact" in pane.screen():
+            pane.keys("Escape")
+            time.sleep(0.7)
+        assert ui.exit_reason() == ""
 
 
 def test_a_rule_that_clears_and_prompts_cannot_loop(ui):
@@ -372,4 +389,4 @@ def test_an_idle_row_starts_at_most_two_processes_a_minute(ui, host):
         time.sleep(5)
         starts.write_text("")
         time.sleep(60)
-    assert starts.read_text().split() in (["Row"], ["Row", "Row"])
+        assert starts.read_text().split() in (["Row"], ["Row", "Row"])

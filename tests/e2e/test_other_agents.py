@@ -327,3 +327,12 @@ def test_an_agent_that_another_started_is_known_for_itself(agent, use):
     agent.env.update(COPILOT_CLI="1", COPILOT_PROJECT_DIR=elsewhere, QWEN_PROJECT_DIR=elsewhere)
     agent.play(agent.create("src/a", "x"), DONE)
     assert agent.api.heard(f"Not in {agent.name}")
+
+
+@within(Codex, Copilot, Qwen)
+def test_a_plugin_with_the_mod_still_guards(agent, use):
+    row = '[[rule]]\non = "Row"\nshow = "x"\n'
+    use(row + '[[rule]]\non = "PreToolUse"\nif.command = "touch"\ndeny = "Hands off."')
+    agent.play(agent.shell("touch x"), DONE)
+    assert made(agent) == []
+    assert agent.api.heard("Hands off.")

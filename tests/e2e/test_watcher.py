@@ -23,6 +23,7 @@ def test_keys_are_sent_with_a_read_only_watcher(host, api, bundle, need, tmux):
     if tmux == "newest":
         need((NEWEST / "tmux").exists(), "tmux 3.7 or later: run `tools/newest_tmux.sh .tools/tmux`")
         host.env["PATH"] = f"{NEWEST}:{host.env['PATH']}"
+    host.disable_mods()
     ui = Terminal(host, api, bundle)
     api.add(Text("READY"))
     ui.rules(RULES)

@@ -2,7 +2,8 @@
 
 // All in milliseconds.
 const TICK = 250
-const LOOK = 1000 // How often it looks for a reason to redraw.
+const LOOK = 1000 // How often it looks for a reason to redraw, and for letters while nothing goes on.
+const ALERT = 3000
 const HEARTBEAT = 5000
 const IDLE_REDRAW = 31_000
 const SETTLE = 300 // The host rests for an instant between a turn and a queued one.
@@ -28,6 +29,7 @@ const running = new Set()
 let contextLimit
 let measured = {}
 let lookedAt = 0
+let pressedAt = 0
 let reservedUntil = 0
 
 async function hookkit($, event, payload) {
@@ -137,17 +139,28 @@ async function press($, button) {
   const reply = await ask($, 'Press', { button })
   reservedUntil = Date.now() + PRESS_PATIENCE
   while (reply.is_typing && Date.now() < reservedUntil && !session.inTurn) {
-    if (await collect($, 'keys', 'Pressed a button in the row')) break
+    if ((await waiting($)).includes('keys') && (await collect($, 'keys', 'Pressed a button in the row'))) break
     await $.clock.sleep(TICK / 5)
   }
   row.drawnFor = ''
   reservedUntil = lookedAt = 0
+  pressedAt = Date.now()
+  await alone($, 'row', () => draw($))
 }
 
 async function isAtRest($) {
   if (session.inTurn || session.status === 'waiting' || Date.now() - session.changedAt < SETTLE) return false
-  // A background agent keeps the session busy between turns.
-  return session.status === 'idle' || (await $.agent.list()).some(({ status }) => status === 'running')
+  return session.status === 'idle' || ((await hasAgent($)) && !(await isCovered($)))
+}
+
+// A background agent keeps the status `busy` between turns, and under a dialog too.
+async function hasAgent($) {
+  return (await $.agent.list()).some(({ status }) => status === 'running')
+}
+
+// Under a dialog, the host refuses even to add nothing to the prompt box.
+async function isCovered($) {
+  return (await $.prompt.fill({ text: '', mode: 'insert' })).refusal === 'dialog'
 }
 
 // The host does not say whether a draft is stashed, only that the box was emptied and nothing was entered.
@@ -155,10 +168,15 @@ async function hasDraft($) {
   return Boolean((await $.prompt.read()).text) || session.emptiedAt > session.enteredAt + LOOK
 }
 
-// Carries out one letter of that kind, if one waits and hookkit finds it in the rules.
+// The kinds of letter that are on offer.
+async function waiting($) {
+  const { mailbox, prefix } = setup
+  const names = (await $.fs.list(mailbox)).map(({ name }) => name).filter(name => name.startsWith(prefix))
+  return ['toast', 'keys'].filter(kind => names.some(name => name.endsWith(`.${kind}`)))
+}
+
+// Carries out one letter of that kind, if hookkit finds it in the rules.
 async function collect($, kind, consent) {
-  const entries = await $.fs.list(setup.mailbox)
-  if (!entries.some(({ name }) => name.startsWith(setup.prefix) && name.endsWith(`.${kind}`))) return false
   if (kind === 'keys' && !(await isAtRest($))) return false
   const { changedAt } = session
   await publish($)
@@ -184,8 +202,7 @@ async function perform($, { action, text, event }, consent) {
   if (action === 'notify') {
     $.ui.toast(text, { timeoutMs: TOAST })
   } else if (action === 'exit') {
-    const asked = new Promise(resolve => (session.onDialog = () => resolve({ result: 'asked' })))
-    return Promise.race([asked, $.command.run({ command: 'exit' }).then(() => ({ result: 'done' }))])
+    return exit($)
   } else if (command) {
     await $.command.run({ command, args })
   } else {
@@ -195,13 +212,32 @@ async function perform($, { action, text, event }, consent) {
   return { result: 'done' }
 }
 
+async function exit($) {
+  let answer
+  $.command.run({ command: 'exit' }).then(
+    () => (answer = { result: 'done' }),
+    error => (answer = failure(error.message)),
+  )
+  while (!answer) {
+    await $.clock.sleep(TICK)
+    const isHidden = session.status === 'busy' && !session.inTurn && (await hasAgent($)) && (await isCovered($))
+    if (session.waitingFor === 'dialog open' || isHidden) answer ??= { result: 'asked' }
+  }
+  return answer
+}
+
 const failure = reason => ({ result: NOT_BEGUN.test(reason) ? 'declined' : 'failed', reason })
 
 function tick($) {
+  const isAlert = session.inTurn || Date.now() - Math.max(session.changedAt, pressedAt) < ALERT
+  $.clock.after(isAlert ? TICK : LOOK, () => tick($))
   if (!setup) return
-  void alone($, 'toast', () => collect($, 'toast'))
-  if (Date.now() > reservedUntil) void alone($, 'keys', () => collect($, 'keys'))
-  if (Date.now() - lookedAt < LOOK) return
+  void alone($, 'mail', async () => {
+    for (const kind of await waiting($)) {
+      if (kind === 'toast' || Date.now() > reservedUntil) void alone($, kind, () => collect($, kind))
+    }
+  })
+  if (Date.now() - lookedAt < LOOK - TICK / 2) return
   lookedAt = Date.now()
   void alone($, 'publish', async () => {
     await refresh($)
@@ -233,7 +269,7 @@ export const register = on => {
   on('session.start', async ($, e, next) => {
     if (!e.isInteractive) return next(e)
     await alone($, 'connect', () => connect($))
-    $.clock.every(TICK, () => tick($))
+    tick($)
     if (setup?.has_figures) {
       on('turn.step', async function* ($, e, next) {
         const response = yield* next(e)
@@ -251,8 +287,7 @@ export const register = on => {
   })
 
   on('session.state', ($, e, next) => {
-    change({ status: e.status })
-    if (e.waitingFor === 'dialog open') session.onDialog?.()
+    change({ status: e.status, waitingFor: e.waitingFor })
     return next(e)
   })
 
@@ -268,7 +303,7 @@ export const register = on => {
   })
 
   on('prompt.change', ($, e, next) => {
-    session.emptiedAt = e.origin.kind === 'clear' ? Date.now() : 0
+    if (e.origin.kind !== 'plugin') session.emptiedAt = e.origin.kind === 'clear' ? Date.now() : 0
     return next(e)
   })
 
