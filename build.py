@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parent
 PACKAGE = ROOT / "hookkit"
 BUNDLED = {"tomli": "tomli", "jsonpath-ng": "jsonpath_ng"}
 # What runs before the packed files can be imported is in the archive a second time, as plain members.
-FIRST = ("hookkit/__init__.py", "hookkit/errors.py", "hookkit/boot/", "hookkit/system/")
+FIRST = ("hookkit/__init__.py", "hookkit/boot/")
 SIZE_LIMIT = 640 * 1024
 
 

@@ -1,7 +1,8 @@
 """Imports the bundle's code from the image, one cached file of checksummed blocks.
 
 The first block is this module, which the launcher runs as `__main__`. The second says which Python
-the image is for, and is an index of the rest: the bytecode of each module and the bytes of each data file.
+the image is for, and is an index of the rest: for each of the bundle's files, a cell and then its source.
+The first call that needs a file appends its bytecode to the image, and fills the cell to point there.
 """
 
 from __future__ import annotations
@@ -20,6 +21,8 @@ else:
     import posix
 
 HEADER = 11  # Eight bytes of checksum, three of length.
+CELL = HEADER + 4  # And where the data is.
+_IS_WINDOWS = b" ".join([b"sys.platform", b"==", b'"win32"'])  # In pieces, or it would replace itself.
 _machinery: Any = sys.modules.get("_frozen_importlib")
 
 
@@ -28,11 +31,23 @@ def block(data: bytes) -> bytes:
 
 
 def read_block(descriptor: int, offset: int) -> bytes:
-    header = posix.pread(descriptor, HEADER, offset)
-    data = posix.pread(descriptor, int.from_bytes(header[8:], "big"), offset + HEADER)
+    return _checked(descriptor, posix.pread(descriptor, HEADER, offset), offset + HEADER)
+
+
+def _checked(descriptor: int, header: bytes, offset: int) -> bytes:
+    data = posix.pread(descriptor, int.from_bytes(header[8:HEADER], "big"), offset)
     if header[:8] != _imp.source_hash(sys.hexversion, data):
         raise EOFError("the code cache is damaged")
     return data
+
+
+def prepare(member: str, source: bytes) -> bytes:
+    """A module's bytecode, or a data file as it is."""
+    if not member.endswith(".py"):
+        return source
+    if member.startswith("hookkit/"):  # What is for the other system is then left out.
+        source = source.replace(_IS_WINDOWS, b"%a" % (sys.platform == "win32"))
+    return marshal.dumps(compile(source, member, "exec", dont_inherit=True))
 
 
 class Image:
@@ -57,17 +72,19 @@ class Image:
         self.base = index_at + HEADER + len(index)
         self.offsets, self.python, self.failing = marshal.loads(index)
 
-    def install(self) -> None:
-        if "imports" in self.failing:
-            from importlib import machinery
+    def join_finders(self) -> None:
+        """The way in that leans on nothing private."""
+        self._new_spec: Any = type(sys.__spec__)
+        if self not in sys.meta_path:
+            sys.meta_path.insert(0, self)
 
-            self._new_spec = machinery.ModuleSpec
-        else:
-            self._new_spec, self._import_as_usual = _machinery.ModuleSpec, _machinery._find_and_load
+    def install(self) -> None:
+        self.join_finders()
+        if "imports" not in self.failing:
+            self._import_as_usual = _machinery._find_and_load
             self._shared_spec = self._new_spec("hookkit", self)
             vars(self._shared_spec)["_initializing"] = False
             _machinery._find_and_load = self._import
-        sys.meta_path.insert(0, self)
         if self.failing:
             from hookkit.boot import standard
 
@@ -113,8 +130,8 @@ class Image:
         is_package = member not in self.offsets
         if is_package and (member := stem + "/__init__.py") not in self.offsets:
             return None
-        loader: Any = self
-        return self._new_spec(name, loader, origin=self.prefix + member, is_package=is_package)
+        spec: ModuleSpec = self._new_spec(name, self, origin=self.prefix + member, is_package=is_package)
+        return spec
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -143,25 +160,47 @@ class Image:
 
     def get_data(self, path: str) -> bytes:
         member = path[len(self.prefix) :]
+        at = self.base + self.offsets[member]
         try:
-            return read_block(self.descriptor, self.base + self.offsets[member])
+            cell = posix.pread(self.descriptor, CELL, at)
+            return _checked(self.descriptor, cell, int.from_bytes(cell[HEADER:], "big"))
         except (EOFError, OSError):
-            return self._from_bundle(member)
+            pass
+        try:
+            data = prepare(member, read_block(self.descriptor, at + CELL))
+        except (EOFError, OSError):
+            return prepare(member, self._from_bundle(member))
+        self.keep(member, data)
+        return data
+
+    def keep(self, member: str, data: bytes) -> None:
+        """It takes no lock: what two calls write over each other fails its checksum, and is made again."""
+        at = self.base + self.offsets[member]
+        try:
+            with open(self.path, "r+b", buffering=0) as file:
+                file.seek(at + CELL)
+                if file.read(HEADER) == posix.pread(
+                    self.descriptor, HEADER, at + CELL
+                ):  # Not another's by now.
+                    end = file.seek(0, 2)
+                    file.write(data)
+                    file.seek(at)
+                    file.write(block(data)[:HEADER] + end.to_bytes(CELL - HEADER, "big"))
+        except OSError:
+            pass
 
     def _from_bundle(self, member: str) -> bytes:
-        """Answer this call from the source, and have the next one rebuild the image."""
+        """Answer this call from the bundle, and have the next one rebuild the image."""
         try:
             posix.unlink(self.path)
         except OSError:
             pass
         import zipimport
 
-        # Not from the image, whose copy of that module may be damaged too.
+        # Not imported, for the image's copy of that module may be damaged too.
         packed: dict[str, Any] = {}
         exec(zipimport.zipimporter(self.bundle).get_data("site-packages/hookkit/boot/packed.py"), packed)
         data: bytes = packed["unpack"](self.bundle)[member]
-        if member.endswith(".py"):
-            return marshal.dumps(compile(data, member, "exec", dont_inherit=True))
         return data
 
 

@@ -12,11 +12,9 @@ bundle = os.path.abspath(sys.argv[0])
 
 def proceed():  # type: ignore[no-untyped-def]
     os.environ = environment  # noqa: B003
-    from hookkit.boot import cold, private_parts, standard
+    from hookkit.boot import cold
 
-    failing = private_parts.failing()
-    standard.use(failing)
-    cold.InMemory(bundle, failing).install()
+    cold.load(bundle)
     from hookkit.main import main
 
     os._exit(main(None))

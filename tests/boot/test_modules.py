@@ -6,9 +6,7 @@ IMPORT_ALL = """
 import re, sys
 sys.path.insert(0, sys.argv[1] + "/site-packages")
 from hookkit.boot import cold
-image = cold.InMemory(sys.argv[1], ())
-image.install()
-for name in image.sources:
+for name in cold.load(sys.argv[1]).sources:
     is_foreign = re.search("/unix/" if sys.platform == "win32" else "/windows[/.]", name)
     if name.startswith("hookkit/") and name.endswith(".py") and not is_foreign:
         module = name[:-3].replace("/", ".").removesuffix(".__init__")
