@@ -99,7 +99,7 @@ class Mod:
         Path(f"{base}.granted").touch()
         with ThreadPoolExecutor() as pool:
             asking = pool.submit(self.ask, kind="keys")
-            wait_until(lambda: asking.done() or self.files("asked"))
+            assert wait_until(lambda: asking.done() or self.files("asked"))
             Path(f"{base}.asked").unlink(missing_ok=True)
             return bool(asking.result()["letter"])
 
