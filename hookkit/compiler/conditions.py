@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from hookkit.compiler import shapes, usages
+from hookkit.compiler import lists, shapes, usages
 from hookkit.compiler.locations import Invalid, Location, unknown
 from hookkit.compiler.names import Names, reference
 from hookkit.compiler.templates import compile_slot, compile_template, slots, uses_path
@@ -93,10 +93,16 @@ class Clause(WrittenClause):
     def _compile_tests(self, names: Names) -> list[Test]:
         shape = self.word.shape
         if shape == "glob":
-            globs = (compile_template(text, names) for text in shapes.texts(self.name, self.value))
+            globs = (
+                compile_template(text, names) for text in lists.unbraced(shapes.texts(self.name, self.value))
+            )
             return [("glob", glob) if isinstance(glob, str) else ("template", glob, None) for glob in globs]
         if shape in ("command", "path", "paths"):
-            return [self._pattern(option, names) for option in shapes.listed(self.name, self.value)]
+            options = shapes.listed(self.name, self.value)
+            return [
+                self._pattern(option, names)
+                for option in (options if shape == "command" else lists.unbraced(options))
+            ]
         if shape == "tool":
             tools = [tool for option in shapes.listed(self.name, self.value) for tool in _tools(option)]
             return [compile_test(self.name, tools, names)]

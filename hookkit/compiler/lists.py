@@ -1,8 +1,9 @@
-"""Named lists: the `[list]` tables of all files, and `{{ list.NAME }}` in conditions."""
+"""Texts that stand for several in a condition: `{{ list.NAME }}`, from any file's `[list]`, and `{a,b}`."""
 
 from __future__ import annotations
 
 import re
+from typing import TypeVar
 
 from hookkit.compiler import shapes
 from hookkit.compiler.locations import Invalid, Location, unknown
@@ -10,7 +11,24 @@ from hookkit.words.keys import CONDITION_KEYS
 
 _NAME = r"[\w/-]+"
 _REFERENCE = rf"\{{\{{\s*list\.({_NAME})\s*\}}\}}"
+_CHOICES = r"(?<![{[])\{([^{}]*,[^{}]*)\}(?!\})"
 _LENGTH_LIMIT = 10_000
+
+Option = TypeVar("Option")
+
+
+def unbraced(options: list[Option]) -> list[Option | str]:
+    """`*.{js,ts}` as `*.js` and `*.ts`."""
+    spread: list[Option | str] = []
+    for option in options:
+        if isinstance(option, str) and "," in option and (found := re.search(_CHOICES, option)):
+            before, after = option[: found.start()], option[found.end() :]
+            spread += unbraced([before + choice.strip() + after for choice in found[1].split(",")])
+            if len(spread) > _LENGTH_LIMIT:
+                raise Invalid(f"the braces give more than {_LENGTH_LIMIT:,} patterns")
+        else:
+            spread.append(option)
+    return spread
 
 
 class Lists:

@@ -16,7 +16,7 @@ from hookkit.words.subjects import FOR_TEMPLATES, RUN_RESULTS, SUBJECTS
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _SLOT = rf"""\{{\{{((?:{_QUOTED}|[^'"{{}}])*)\}}\}}"""
 _STAGE = rf"""(?:{_QUOTED}|\[(?:{_QUOTED}|[^]'"])*\]|[^|'"])*"""
-_READ_DATA = ("lines", "parse", "count", "join", "plus", "minus")
+_READ_DATA = ("lines", "matching", "parse", "count", "join", "plus", "minus")
 _BRACES = "for literal braces write {{ '{{' }}"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from hookkit.errors import HookkitError
+from hookkit.inspect import wildcard
 from hookkit.inspect.commands import escapes
 from hookkit.model.plan import FilterUse
 from hookkit.system import json, paths
@@ -74,6 +75,10 @@ def _items(value: object) -> list[object]:
     return [] if value is None else [value]
 
 
+def _matching(value: object, pattern: wildcard.Wildcard) -> list[object]:
+    return [item for item in _items(value) if wildcard.matches(pattern, as_text(item))]
+
+
 def _parse(value: object, field: str) -> object:
     try:
         found = json.loads(value.removeprefix("\ufeff")) if isinstance(value, str) else value
@@ -108,6 +113,7 @@ FILTERS = {
         "text", lambda value, use, _: use["text"] if value in (None, "", []) else value, takes_missing=True
     ),
     "lines": Filter("nothing", lambda value, *_: _items(value)),
+    "matching": Filter("text", lambda value, use, _: _matching(value, wildcard.parse(use["text"]))),
     "parse": Filter("field", lambda value, use, _: _parse(value, use["text"])),
     "count": Filter("nothing", lambda value, *_: len(_items(value)), takes_missing=True),
     "join": Filter("text", lambda value, use, _: _join(value, use["text"])),

@@ -134,6 +134,7 @@ REPORT = '{"errors": 2, "results": [{"file": "a, b.py"}, {"file": "c.py"}]}'
         ("a, b\r\n\nc\n", "output | lines", '"a, b", c'),
         ("a, b\r\n\nc\n", "output | lines | join ' + '", "a, b + c"),
         ("", "output | count", "0"),
+        ("a.py\nb.md\nc.py", "output | matching '*.py'", "a.py, c.py"),
         (REPORT, "output | parse errors | plus 1", "3"),
         (REPORT, "output | parse results.file | join '\\\\n'", "a, b.py\nc.py"),
         (REPORT, "output | parse none | default 'no'", "no"),
@@ -168,6 +169,22 @@ def test_a_list_from_output_is_tested_and_spread(plugin):
 def test_output_that_was_cut_is_no_list(plugin):
     plugin.rules(rule('run = ["seq", "200000"]', "passed.if.'output | count' = 0", 'passed.tell = "None."'))
     assert "limit of 256 KiB" in plugin.bash("ls").told
+
+
+def test_storing_output_beside_a_second_run_is_warned_of(plugin):
+    plugin.rules(rule('run = ["true"]', 'passed.set.first = "{{ output }}"', 'passed.run = ["false"]'))
+    result = plugin.run("check")
+    assert "beside the first `run`" in result.stdout + result.stderr
+
+
+def test_a_path_pattern_takes_braces(plugin):
+    examples = 'fires = ["src/a/b.ts", "lib/c.js"]\nignores = ["docs/c.js", "lib/c.json"]'
+    plugin.rules(rule('if.writes = "{src,lib}/**/*.{js, ts}"', 'deny = "No."', examples))
+    assert "4 passed, 0 failed" in plugin.run("test").stdout
+    assert (
+        "more than 10,000"
+        in plugin.rules(rule(f'if.path = "{"{a,b}" * 30}"', 'deny = "No."')).run("check").stderr
+    )
 
 
 def test_branch_takes_alternatives(plugin):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hookkit.compiler.locations import Problem
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.templates import has_filter
-from hookkit.compiler.walk import blocks_in
+from hookkit.compiler.walk import blocks_in, following
 from hookkit.model.plan import Block, Run, Text, Value
 from hookkit.model.vocabulary import Pitfalls
 from hookkit.system import files, paths
@@ -34,11 +34,22 @@ def _block_warnings(block: Block, event: str, folder: str, pitfalls: Pitfalls) -
         yield "rewrite", "the line is quoted as one word, which names no program; write `{{ command | raw }}`"
     if "run" in actions:
         yield from (("run", text) for text in _run_warnings(actions["run"], event, pitfalls))
+    for name in ("passed", "failed"):
+        if "run" in actions and _stores_a_later_output(following(actions["run"]).get(name)):
+            yield (
+                name,
+                f"`output` beside `{name}.run` is its own; store the earlier one beside the first `run`",
+            )
     decisions = [name for name in actions if name in ("deny", "ask", "allow", "rewrite")]
     if len(decisions) > 1 and (decisions[0] == "deny" or decisions[1] == "allow"):
         yield decisions[1], f"`{decisions[1]}` does nothing beside `{decisions[0]}`"
     if block["counter"] and event in block["counter"]["resets"]:
         yield "reset", f"`max` is never reached, since each {event} resets the count"
+
+
+def _stores_a_later_output(block: Block | None) -> bool:
+    run = block["actions"].get("run") if block else None
+    return bool(run and run["then"] and run["then"]["actions"].keys() & {"set", "add"})
 
 
 def _quotes_the_line(template: Value | None) -> bool:

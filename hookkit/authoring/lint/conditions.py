@@ -84,7 +84,7 @@ def _looks_like_regex(clause: Clause, pattern: str) -> bool:
     if clause.word.shape == "command":
         return bool(_IN_COMMANDS.search(pattern))
     if clause.word.shape in ("path", "paths", "glob"):
-        return bool(_REGEX_SYNTAX.search(pattern) or re.search(r"\w\|\S|^\.\*[\\.]\w|\{.*,.*\}", pattern))
+        return bool(_REGEX_SYNTAX.search(pattern) or re.search(r"\w\|\S|^\.\*[\\.]\w", pattern))
     return bool(_REGEX_SYNTAX.search(pattern) or _IN_VALUES.search(pattern))
 
 
