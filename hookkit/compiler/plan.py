@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Sequence
+from typing import TypeVar
 
 from hookkit.compiler import tests, usages
 from hookkit.compiler.conditions import Clause
@@ -14,9 +15,9 @@ from hookkit.inspect.commands import pattern
 from hookkit.inspect.workspace import patterns
 from hookkit.model.plan import Haystack, Plan, Rule, Upkeep
 
+Value = TypeVar("Value")
 Gate = tuple[Haystack, str]  # It is open if the subject holds that needle.
 
-_COMMANDS: Haystack = ("command", (), False)
 _PATHS: Haystack = ("path", (), False)
 _WRITES: Haystack = ("writes", (), False)
 
@@ -31,43 +32,50 @@ def event_plans(rules: Sequence[Definition], unwired: str = "", wired: Sequence[
 def _plan(rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwired: str) -> Plan:
     always = []
     index: dict[Haystack, dict[str, list[int]]] = {}
+    programs: dict[str, dict[str, list[int]]] = {}
     for number, (definition, rule) in enumerate(rules):
-        gates = _gates(definition, rule)
-        for haystack, needle in gates:
-            index.setdefault(haystack, {}).setdefault(needle, []).append(number)
-        for program in rule["programs"]:
-            index[_COMMANDS].setdefault(program, [])
-        if not gates:
+        if commands := _commands(definition, rule):
+            for program, word in commands:
+                programs.setdefault(program.lower(), {}).setdefault(word.lower(), []).append(number)
+        elif gates := _gates(definition):
+            for haystack, needle in gates:
+                index.setdefault(haystack, {}).setdefault(needle, []).append(number)
+        else:
             always.append(number)
-    shared: dict[
-        tuple[int, ...], list[int]
-    ] = {}  # A list that many needles have is stored, and loaded, once.
-    for by_needle in index.values():
-        by_needle.update(
-            {needle: shared.setdefault(tuple(found), found) for needle, found in by_needle.items()}
-        )
     return {
         "rules": [marshal.dumps(rule) for _, rule in rules],  # type: ignore[arg-type]
         "always": always,
-        "index": index,
+        "index": {haystack: _shared(by_needle) for haystack, by_needle in index.items()},
+        "programs": _shared({program: marshal.dumps(by_word) for program, by_word in programs.items()}),
         "upkeep": upkeep,
         "guards": any(rule["guards"] and not rule["on_trial"] for _, rule in rules),
         "unwired": unwired,
     }
 
 
-def _gates(definition: Definition, rule: Rule) -> list[Gate]:
+def _shared(table: dict[str, Value]) -> dict[str, Value]:
+    """A value that many keys have is stored, and loaded, once."""
+    first: dict[str, Value] = {}
+    return {key: first.setdefault(repr(value), value) for key, value in table.items()}
+
+
+def _commands(definition: Definition, rule: Rule) -> list[tuple[str, str]]:
+    """The rule can match only if the line has one of these programs, with the subcommand beside it or ""."""
+    if not (rule["programs"] and (clause := definition.required("command"))):
+        return []
+    first, *others = clause.condition["tests"]
+    if first[0] == "usage" and not others:
+        return usages.needles(first[1])
+    return [
+        (program, str(word))
+        for known in filter(None, clause.known_patterns)
+        for program in pattern.programs(known) or ()
+        for word in pattern.subcommands(known) or ("",)
+    ]
+
+
+def _gates(definition: Definition) -> list[Gate]:
     """The rule can match only if one of these is open. With none, it is always tried."""
-    if rule["programs"] and (clause := definition.required("command")):
-        first, *others = clause.condition["tests"]
-        if first[0] == "usage" and not others:
-            return [(_COMMANDS, needle.lower()) for needle in usages.needles(first[1])]
-        return [
-            (_COMMANDS, needle)
-            for known in filter(None, clause.known_patterns)
-            for program in pattern.programs(known) or ()
-            for needle in [f"{program} {word}".lower() for word in pattern.subcommands(known)] or [program]
-        ]
     files = _WRITES if _needs_a_write(definition) else _PATHS
     best: list[Gate] = []
     best_rank = (False, 0)

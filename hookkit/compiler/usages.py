@@ -41,17 +41,20 @@ def compile_usages(table: shapes.Table) -> Usages:
             raise Invalid(f"bad usage `{' '.join(usage.split())[:80]}`: {error}") from None
         for program in programs:
             forms.setdefault(program, []).append(form)
-    return forms, kinds, _secret(tuple(_plain_texts("secret", table["secret"])) if "secret" in table else ())
+    packed: dict[str, bytes] = {}
+    first: dict[bytes, bytes] = {}  # What many programs have is stored once.
+    for program, listed in forms.items():
+        data = marshal.dumps(listed)
+        packed[program] = first.setdefault(data, data)
+    return packed, kinds, _secret(tuple(_plain_texts("secret", table["secret"])) if "secret" in table else ())
 
 
-def needles(usages: Usages) -> list[str]:
-    """For the index: each program, with each word of which its forms need one, if they all do."""
-    found: list[str] = []
+def needles(usages: Usages) -> list[tuple[str, str]]:
+    """For the index: each program, with each word of which its forms need one if they all do, or else ""."""
+    found: list[tuple[str, str]] = []
     for program, forms in usages[0].items():
-        needed = [_needed_words(form) for form in forms]
-        found += (
-            [f"{program} {word.lower()}" for words in needed for word in words] if all(needed) else [program]
-        )
+        needed = [_needed_words(form) for form in marshal.loads(forms)]
+        found += [(program, word) for words in (needed if all(needed) else [[""]]) for word in words]
     return list(dict.fromkeys(found))
 
 

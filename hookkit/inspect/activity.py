@@ -113,20 +113,6 @@ class Activity:
             raise HookkitError("the folder is known only at run time")
         return folder
 
-    def may_run(self, needles: Collection[str]) -> Iterable[str]:
-        """A needle is a program, or a program and its subcommand. Each program is one, if an empty one."""
-        programs = self.by_program()
-        if None in programs:
-            return needles
-        names = [name for name in programs if name and name in needles]
-        pairs = (
-            f"{name} {word.lower()}"
-            for name in names
-            for command in programs[name]
-            for word in command.bare_words
-        )
-        return {*names, *(pair for pair in pairs if pair in needles)}
-
     def may_touch(self, needles: Collection[str], must_write: bool) -> Iterable[str]:
         """The needles of the path patterns that could match."""
         accesses = [access for owner in self.owners() for access in self.files(owner)]

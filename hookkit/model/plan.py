@@ -233,6 +233,8 @@ class Plan(TypedDict):
     rules: Rules
     always: list[int]
     index: dict[Haystack, dict[str, list[int]]]  # The rules to try if the subject holds that text.
+    # For each program, marshalled: the rules to try for each of its subcommands, or for "" whatever it has.
+    programs: dict[str, bytes]
     upkeep: Upkeep | None
     guards: bool
     unwired: str  # What the wiring lacks.

@@ -2,8 +2,8 @@
 
 An entry's name is a hash of the content of all the files read so far. It holds a list of the next files
 to look at, or at last a tuple of the events that have a plan, each in an entry of its own. So an edit
-holds at once, and a plugin that has only moved is still warm. A large rule is an entry too, named by its
-own hash, and is read only by a call that tries it.
+holds at once, and a plugin that has only moved is still warm. A plan's rules are kept apart from it, in a
+file named by their hash, and a call reads only those that it tries.
 """
 
 from __future__ import annotations
@@ -17,28 +17,27 @@ from hookkit.serve import compiling
 from hookkit.system import cache, files, paths
 
 _ENTRIES_KEPT = 1000
-_LARGE_RULE = 1500
-_ELSEWHERE = b"@"  # No marshalled rule starts so.
 
 
 class _StoredRules:
-    def __init__(self, listed: Rules, event: str, rules_file: str, folder: str) -> None:
-        self._listed, self._event, self._rules_file, self._folder = listed, event, rules_file, folder
+    def __init__(self, name: str, bounds: list[int], event: str, rules_file: str, folder: str) -> None:
+        self._name, self._bounds = name, bounds
+        self._event, self._rules_file, self._folder = event, rules_file, folder
+        self._compiled: Rules | None = None
 
     def __len__(self) -> int:
-        return len(self._listed)
+        return len(self._bounds) - 1
 
     def __getitem__(self, number: int) -> bytes:
-        rule = self._listed[number]
-        if not rule.startswith(_ELSEWHERE):
-            return rule
-        try:
-            return bytes(cache.load(f"{self._folder}/plans/{rule.decode()}"))
-        except (OSError, EOFError):
-            plan = _compiled(self._event, self._rules_file, self._folder)
-        if plan and number < len(plan["rules"]) and _name_of(plan["rules"][number]) == rule:
-            return plan["rules"][number]
-        raise HookkitError("the rules changed during the call")
+        if self._compiled is None:
+            try:
+                return cache.load_part(f"{self._folder}/plans/{self._name}", self._bounds, number)
+            except (OSError, EOFError):
+                plan = _compiled(self._event, self._rules_file, self._folder)
+            if not plan or _name_of(_all(plan)) != self._name:
+                raise HookkitError("the rules changed during the call")
+            self._compiled = plan["rules"]
+        return self._compiled[number]
 
 
 def plan_for(event: str, rules_file: str, folder: str | None) -> Plan | None:
@@ -80,13 +79,14 @@ def _cached(event: str, rules_file: str, folder: str) -> Plan | None:
         entry = cache.load(f"{folder}/plans/{key}")
     if event not in entry:
         return None
-    plan: Plan = cache.load(f"{folder}/plans/{key}-{event}")
-    plan["rules"] = _StoredRules(plan["rules"], event, rules_file, folder)
+    plan: Plan
+    plan, name, bounds = cache.load(f"{folder}/plans/{key}-{event}")
+    plan["rules"] = _StoredRules(name, bounds, event, rules_file, folder)
     return plan
 
 
-def _name_of(rule: bytes) -> bytes:
-    return _ELSEWHERE + files.digest(rule).encode()
+def _name_of(rules: list[bytes]) -> str:
+    return "@" + files.digest(b"".join(rules))
 
 
 def _steps(inputs: Sequence[Input]) -> list[list[Input]]:
@@ -107,15 +107,10 @@ def _store(plans: dict[str, Plan], inputs: Sequence[Input], rules_file: str, fol
         for _, _, seen in step:
             key = _next_key(key, seen)
         cache.save(f"{folder}/plans/{key}", entry)
-    large = {
-        rule: _name_of(rule) for plan in plans.values() for rule in _all(plan) if len(rule) > _LARGE_RULE
-    }
-    for rule, name in large.items():
-        cache.save(f"{folder}/plans/{name.decode()}", rule)
     for event, plan in plans.items():
-        cache.save(
-            f"{folder}/plans/{key}-{event}", {**plan, "rules": [large.get(rule, rule) for rule in _all(plan)]}
-        )
+        name = _name_of(rules := _all(plan))
+        bounds = cache.save_parts(f"{folder}/plans/{name}", rules)
+        cache.save(f"{folder}/plans/{key}-{event}", ({**plan, "rules": []}, name, bounds))
     files.touch(folder)  # Builds are pruned by age.
     if len(files.names(folder + "/plans")) > _ENTRIES_KEPT:
         files.keep_newest(folder + "/plans", _ENTRIES_KEPT // 2)

@@ -104,6 +104,14 @@ def read(path: str, most: int = 1 << 30) -> bytes:
         posix.close(descriptor)
 
 
+def read_range(path: str, start: int, end: int) -> bytes:
+    descriptor = open_to_read(path)
+    try:
+        return read_at(descriptor, end - start, start)
+    finally:
+        posix.close(descriptor)
+
+
 def write_all(descriptor: int, data: bytes) -> None:
     view = memoryview(data)
     while view:

@@ -133,7 +133,7 @@ def test_rules_never_crash_allow_by_accident_or_get_lost_in_the_index(tmp_path):
         warnings(ruleset)
         assert gaps(ruleset.rules, json.loads(json.dumps(hooks_table(ruleset.rules)))) == [], text
         if plan := marshal.loads(marshal.dumps(event_plans(ruleset.rules))).get(event):
-            unindexed = {**plan, "always": range(len(plan["rules"])), "index": {}}
+            unindexed = {**plan, "always": range(len(plan["rules"])), "index": {}, "programs": {}}
             for line in LINES:
                 decision, reply = reply_to(plan, event, line, str(path))
                 assert (decision, reply) == reply_to(unindexed, event, line, str(path)), (text, line)

@@ -1,4 +1,4 @@
-"""A large rule has a cache entry of its own."""
+"""Rules are cached apart from their plan, and read one by one."""
 
 
 def test_one_that_is_lost_or_damaged_is_compiled_again(plugin, tmp_path):

@@ -70,7 +70,7 @@ def _rehearse(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> tuple
     all_plans = [event_plans(ruleset.rules) for ruleset in rulesets]
     for plan in (plan for plans in all_plans for plan in plans.values()):
         # With no index every rule is tried, and so can say why it did not match.
-        plan["always"], plan["index"] = list(range(len(plan["rules"]))), {}
+        plan["always"], plan["index"], plan["programs"] = list(range(len(plan["rules"]))), {}, {}
     unmatched = []
     for kind, rehearsals in readings(options, rulesets):
         takes = []

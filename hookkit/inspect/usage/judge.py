@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import marshal
+
 from hookkit.inspect.commands.command import Command, Line
 from hookkit.inspect.commands.place import MOST_MATCHES, UNKNOWN, Glob, Place
 from hookkit.inspect.usage import expansions, inputs, reads
 from hookkit.inspect.usage.forms import Form, Loose, Name, Reading
 
-# The forms of each program, the author's own kinds as marshalled regexes, and the secret files.
-Usages = tuple[dict[str, list[Form]], dict[str, bytes], tuple[str, str]]
+# The forms of each program and the author's own kinds of word, all marshalled, and the secret files.
+Usages = tuple[dict[str, bytes], dict[str, bytes], tuple[str, str]]
 
 _SYSTEM_FOLDERS = ("/bin", "/usr/bin")
 _MOVES = ("cd", "pushd", "popd")
@@ -66,7 +68,8 @@ def _fits_in(folder: str, usages: Usages, command: Command) -> bool:
         return True
     words = _words(command, folder)
     written = words if command.plain else command.text.split()
-    for form in forms[command.name or ""]:
+    own = forms[command.name or ""]
+    for form in command.line.once(own, marshal.loads, own):
         if form[0] and _lacks_subcommand(form, written):
             continue
         reading = Reading(form, kinds, words)
