@@ -15,7 +15,7 @@ _GUARD_TOPICS = (
     "git hooks remotes files disks system downloads secrets databases containers kubernetes infrastructure "
     "aws gcloud azure hosting publishing self"
 )
-_READ_ONLY_TOPICS = "shell files git packages containers cloud system servers lists"
+_READ_ONLY_TOPICS = "shell files git packages containers cloud system databases web lists"
 PRESETS = (
     *("autonomy", "guard", "read-only", "secrets"),
     *(f"guard/{topic}" for topic in _GUARD_TOPICS.split()),

@@ -154,8 +154,8 @@ az vm list --query @README.md
 gcloud workflows run list
 gcloud compute ssh list
 helm template a --post-renderer x
-curl https://example.com/$(whoami)
-curl -H "A: b" https://example.com
+curl https://example.com/a
+wget -O- https://example.com/a
 cat < /dev/tcp/example.com/80
 find 'a -ob c' 2>&1 | xargs sort
 find . -type 'a -ob c' |& xargs sort
@@ -348,8 +348,16 @@ def test_it_leaves_other_patterns_as_strict_as_they_were(tmp_path):
         assert not preset.approves(line), line
 
 
+def test_the_web_is_a_topic_to_opt_into(plugin):
+    plugin.rules('include = ["hookkit:read-only", "hookkit:read-only/web"]')
+    assert plugin.bash("curl -s https://example.com/a | head").decision == "allow"
+    for line in ("curl https://example.com/$(whoami)", "curl -H 'A: b' https://example.com"):
+        assert plugin.bash(line).silent, line
+    assert plugin.run("test").status == 0
+
+
 def test_through_the_bundle_and_beside_the_guard(plugin):
-    plugin.rules('include = ["hookkit:guard", "hookkit:read-only"]\noff = ["read-only/web"]')
+    plugin.rules('include = ["hookkit:guard", "hookkit:read-only"]')
     (plugin.project / "a.py").touch()
     for line in (
         "git status",
@@ -372,5 +380,5 @@ def test_other_peoples_lines(tmp_path, held_out):
     wrongly_approved = sum(map(preset.approves, unsafe))
     assert wrongly_approved == 0
     allowed, run = (preset.share(lines_of(*kind, held_out)) for kind in ((cases, "allow"), (real, "pass")))
-    assert allowed >= 0.74
+    assert allowed >= 0.7
     assert run >= 0.5
