@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 
 import pytest
@@ -111,4 +112,5 @@ def test_no_command_guesses_between_project_and_local_rules(plugin, bundle):
 
 def test_with_only_user_rules_the_error_points_to_them(plugin, bundle):
     plugin.run("init", "--scope", "user")
-    assert f"`--rules {plugin.home}/.claude/hookkit`" in plugin.run("test", executable=bundle).stderr
+    folder = shlex.quote(str(plugin.home / ".claude/hookkit"))
+    assert f"`--rules {folder}`" in plugin.run("test", executable=bundle).stderr

@@ -26,6 +26,7 @@ POSIX_ONLY = {
         cli/test_check.py::test_a_lost_executable_bit* model/test_state.py::test_state_is_private*
         words/test_actions.py::test_a_log_line_is_one*
         cli/test_needs.py::test_a_program_that_cannot_be_run""",
+    "it needs cp, and file modes": "*/test_recipes.py::test_save_the_transcript*",
     "Windows replaces no file that is open": "cli/test_init.py::test_again_it_upgrades_by_rename*",
     "Windows allows no such name": """
         cli/test_scopes.py::test_a_config_folder_with_an_odd_name

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import msvcrt
 from ctypes import c_void_p as Handle
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
@@ -15,6 +16,8 @@ _ACCESS_DENIED = 5
 _COMMAND_LINE = 60
 _EXTENDED_LIMITS = 9
 _MAY_BREAK_AWAY, _KILL_ON_CLOSE = 0x800, 0x2000
+_AT_ONCE, _EXCLUSIVE = 1, 2
+_LOCK, _MARK = 1, 2  # Two bytes of the file, past any content.
 
 
 def is_running(pid: int) -> bool:
@@ -32,6 +35,29 @@ def command_line(pid: int) -> str:
     failure = _native.NtQueryInformationProcess(process, _COMMAND_LINE, answer, ctypes.sizeof(answer), None)
     _kernel.CloseHandle(process)
     return "" if failure else answer[1] or ""  # The text's address comes after its length.
+
+
+def lock(descriptor: int, is_shared: bool, wait: bool) -> bool:
+    """As `flock`, whose holder may ask again. Here it would be refused, so it is known by a second lock."""
+    how = (not is_shared) * _EXCLUSIVE | (not wait) * _AT_ONCE
+    if not (_unlock(descriptor, _MARK) or _lock(descriptor, _LOCK, how)):
+        return False
+    return _lock(descriptor, _MARK, _AT_ONCE)
+
+
+def unlock(descriptor: int) -> None:
+    _unlock(descriptor, _MARK)
+    _unlock(descriptor, _LOCK)
+
+
+def _lock(descriptor: int, byte: int, how: int) -> bool:
+    overlapped = (ctypes.c_uint32 * 8)()
+    overlapped[ctypes.sizeof(Handle) // 2 + 1] = byte  # The high half of its offset.
+    return bool(_kernel.LockFileEx(Handle(msvcrt.get_osfhandle(descriptor)), how, 0, 1, 0, overlapped))
+
+
+def _unlock(descriptor: int, byte: int) -> bool:
+    return bool(_kernel.UnlockFile(Handle(msvcrt.get_osfhandle(descriptor)), 0, byte, 1, 0))
 
 
 class Job:
