@@ -24,9 +24,16 @@ POSIX_ONLY = {
     "the mem-sync example is for POSIX": "mem_sync/*",
     "Windows has no file modes": """
         cli/test_check.py::test_a_lost_executable_bit* model/test_state.py::test_state_is_private*
+        */test_facts.py::test_a_damaged_or_unwritable_index*
         words/test_actions.py::test_a_log_line_is_one*
         cli/test_needs.py::test_a_program_that_cannot_be_run""",
     "it needs cp, and file modes": "*/test_recipes.py::test_save_the_transcript*",
+    "it needs a named pipe, or getrusage": "*::test_a_missing_or_odd_file *::test_lines_of_many_megabytes*",
+    "it is about POSIX's paths or TMPDIR; system/test_on_windows.py has those of Windows": """
+        system/test_stand_ins.py::*paths? */test_scratch.py::test_the_hosts_tmpdir*""",
+    "it needs sh for a status line; system/test_on_windows.py uses PowerShell": """
+        *::test_another_status_line_comes_first *::test_the_installed_line_outlives*
+        *::test_install_keeps_the_users_line*""",
     "Windows replaces no file that is open": "cli/test_init.py::test_again_it_upgrades_by_rename*",
     "Windows allows no such name": """
         cli/test_scopes.py::test_a_config_folder_with_an_odd_name

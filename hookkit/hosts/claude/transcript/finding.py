@@ -11,7 +11,7 @@ from hookkit.errors import HookkitError
 from hookkit.hosts.claude import scopes
 from hookkit.hosts.claude.transcript import long_rows, rows
 from hookkit.inspect.workspace import projects
-from hookkit.system import files, json
+from hookkit.system import files, json, paths
 from hookkit.system.json import JsonObject
 from hookkit.system.portable import glob, os
 
@@ -79,7 +79,7 @@ def _rows_since(path: str, since: float, kinds: tuple[bytes, ...]) -> Iterator[t
 
 def _folder_pattern(project: str) -> str:
     # The host counts in UTF-16, where an emoji is two characters.
-    name = re.sub(r"[^a-zA-Z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", project)
+    name = re.sub(r"[^a-zA-Z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", paths.native(project))
     return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "-*"
 
 
