@@ -10,7 +10,7 @@ from hookkit.authoring import loading, samples, verdicts
 from hookkit.authoring.lint import shortfalls
 from hookkit.authoring.rehearsal import Rehearsal
 from hookkit.authoring.wording import brief
-from hookkit.compiler.locations import unknown
+from hookkit.compiler.locations import Location, unknown
 from hookkit.compiler.reach import tools_of
 from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.engine import coverage
@@ -30,9 +30,19 @@ class Judgement(TypedDict, total=False):
     conditions: list[verdicts.Verdict]
 
 
+class Place:
+    """Worked out only if it is shown."""
+
+    def __init__(self, location: Location, ruleset: Ruleset) -> None:
+        self._location, self._ruleset = location, ruleset
+
+    def __str__(self) -> str:
+        return loading.shown(str(self._location), self._ruleset)
+
+
 class ExampleResult(Judgement):
     rule: str
-    place: str
+    place: Place
     kind: str
     example: object
 
@@ -42,8 +52,8 @@ def results(ruleset: Ruleset, host: str | None = None) -> Iterator[ExampleResult
     for rule in ruleset.rules:
         for kind in ("fires", "ignores"):
             examples = rule.table.get(kind, [])
+            place = Place(rule.location / kind, ruleset)
             for example in examples if isinstance(examples, list) else [examples]:
-                place = loading.shown(str(rule.location / kind), ruleset)
                 try:
                     judged = _try(rule, example, kind == "fires", allowing, ruleset.file, host)
                 except HookkitError as error:
@@ -72,7 +82,7 @@ def _try(
     host: str | None,
 ) -> Judgement:
     """A rule with several events fires if it does on any that the example fits."""
-    if isinstance(example, str):
+    if isinstance(example, str) and "{{" in example:
         example = re.sub(r"\{\{ *plugin *\}\}", lambda _: plugin_folder(rules_file), example)
     fields = example if isinstance(example, dict) else samples.fields_for(str(example), rule)
     admitted = shortfalls.hosts_of(rule)

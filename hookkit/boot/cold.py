@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -40,6 +41,7 @@ def load(bundle: str) -> InMemory:
 
 
 def start() -> None:
+    gc.set_threshold(1_000_000)  # As a warm start does.
     memory = load(os.path.realpath(sys.argv[3]))
     from hookkit.boot import filling
 

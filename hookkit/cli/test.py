@@ -36,7 +36,8 @@ def main(argv: list[str]) -> int:
             print(examples.report(result))
         summary = f"{counts['passed']} passed, {counts['failed']} failed"
         print(paint(summary, "red" if failed else "green", sys.stdout))
-        for name, cause in dict.fromkeys((one["rule"] or one["place"], one["skipped"]) for one in skipped):
+        causes = ((one["rule"] or str(one["place"]), one["skipped"]) for one in skipped)
+        for name, cause in dict.fromkeys(causes):
             print(f"Not tried in {options.host}: {name}: {cause}")
         if own := [rule.name for rule in untested if not rule.written.preset]:
             print(f"No `fires` example yet: {wording.some(own, _NAMES_SHOWN)}")

@@ -28,6 +28,7 @@ class WrittenClause:
         self.required = required
         self.words = words
         self.name = ".".join(words)
+        self.has_filters = "|" in self.name and _has_filters(self.name)
         self.value = value
         self.location = location
 
@@ -36,10 +37,6 @@ class WrittenClause:
         """Whether it fails on an event that lacks its first word."""
         is_field_or_subject = not (self.name.startswith("$") or self.has_filters or self.name == "count")
         return self.required and self.value is not False and is_field_or_subject
-
-    @property
-    def has_filters(self) -> bool:
-        return _has_filters(self.name)
 
 
 class Clause(WrittenClause):
@@ -119,7 +116,8 @@ class Clause(WrittenClause):
                 raise shapes.wrong(self.name, "a pattern or a list of patterns", option)
             return compile_test(self.name, option, names)
         template = compile_template(option, names)
-        sample = "".join(part if isinstance(part, str) else "x" for part in template)
+        parts = [template] if isinstance(template, str) else template
+        sample = "".join(part if isinstance(part, str) else "x" for part in parts)
         is_path = self.word.shape != "command"
         try:
             test: Test = (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Union
 
 from hookkit.compiler import suggest
@@ -12,6 +13,7 @@ Keys = tuple[Union[str, int], ...]
 
 _STRING = r"""'''.*?'{3,5}|\"\"\"(?:[^\\]|\\.)*?"{3,5}|'[^'\n]*'|"(?:[^"\\\n]|\\.)*\""""
 _TOKEN = re.compile(rf"{_STRING}|#[^\n]*|[\[\]{{}}\n=]", re.DOTALL)
+_DEPTHS = {"[": 1, "{": 1, "]": -1, "}": -1}
 _KEY = re.compile(r"""'([^']*)'|"((?:[^"\\]|\\.)*)"|([\w-]+)""")
 
 
@@ -39,8 +41,8 @@ class Document:
         if self._lines is None:
             self._lines = {}
             for found, line in self._statements():
-                for length in range(1, len(found) + 1):
-                    self._lines.setdefault(found[:length], line)
+                while found and found not in self._lines:
+                    self._lines[found], found = line, found[:-1]
         while keys and keys not in self._lines:
             keys = keys[:-1]
         return self._lines.get(keys, 1)
@@ -51,12 +53,11 @@ class Document:
         line, counted, start, depth, in_value = 1, 0, 0, 0, False
         for token in _TOKEN.finditer(self.text):
             mark = token[0]
-            depth += (mark in ("[", "{")) - (mark in ("]", "}"))
+            depth += _DEPTHS.get(mark, 0)
             if mark == "\n" and not depth:
                 start, in_value = token.end(), False
             elif mark in ("=", "]") and not depth and not in_value:
-                written = self.text[start : token.start()]
-                keys: Keys = tuple("".join(key) for key in _KEY.findall(written))
+                keys = _keys(self.text[start : token.start()])
                 line, counted, in_value = line + self.text.count("\n", counted, start), start, True
                 if mark == "]":
                     rules += keys == ("rule",)
@@ -67,6 +68,11 @@ class Document:
         if (keys, text) not in self._reported:
             self._reported.add((keys, text))
             self.errors.append(Problem(self.name, self.line_of(keys), text))
+
+
+@cache
+def _keys(written: str) -> Keys:
+    return tuple("".join(key) for key in _KEY.findall(written))
 
 
 class Invalid(Exception):

@@ -29,15 +29,23 @@ def event_plans(rules: Sequence[Definition], unwired: str = "", wired: Sequence[
     return {event: _plan(by_event.get(event, []), upkeep.get(event), unwired) for event in events}
 
 
-def _plan(rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwired: str) -> Plan:
+def unindexed_plan(rules: Sequence[Definition], event: str) -> Plan | None:
+    """With no index every rule is tried, and so can say why it did not match."""
+    own, upkeep = rules_by_event(rules).get(event, []), upkeep_by_event(rules).get(event)
+    return _plan(own, upkeep, "", is_indexed=False) if own or upkeep else None
+
+
+def _plan(
+    rules: Sequence[tuple[Definition, Rule]], upkeep: Upkeep | None, unwired: str, is_indexed: bool = True
+) -> Plan:
     always = []
     index: dict[Haystack, dict[str, list[int]]] = {}
     programs: dict[str, dict[str, list[int]]] = {}
     for number, (definition, rule) in enumerate(rules):
-        if commands := _commands(definition, rule):
+        if is_indexed and (commands := _commands(definition, rule)):
             for program, word in commands:
                 programs.setdefault(program.lower(), {}).setdefault(word.lower(), []).append(number)
-        elif gates := _gates(definition):
+        elif is_indexed and (gates := _gates(definition)):
             for haystack, needle in gates:
                 index.setdefault(haystack, {}).setdefault(needle, []).append(number)
         else:

@@ -3,45 +3,56 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from hookkit.compiler.conditions import Clause
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.walk import action_names
 from hookkit.inspect import wildcard
 from hookkit.model.plan import Rule
+from hookkit.model.vocabulary import Vocabulary
+
+Tools = frozenset[wildcard.Wildcard]
 
 _LOST_ON_SKILLS = {"allow", "context", "rewrite", "reply"}
 
 
-def tools_of(rule: Definition, event: str) -> set[wildcard.Wildcard] | None:
+def tools_of(rule: Definition, event: str) -> Tools | None:
     """The tools that the rule can match. None is all of them."""
     vocabulary = rule.vocabulary
     if not vocabulary.events[event].has("tool"):
         return None
-    found: set[wildcard.Wildcard] | None = None
+    found = None
     for clause in rule.clauses:
-        if clause.required and (tools := _tools_of_clause(clause, rule)) is not None:
-            found = _both(found, tools)
-    return _both(found, vocabulary.skill_tools) if event == vocabulary.skill_shell else found
+        if clause.required and (tools := _tools_of_clause(clause, vocabulary)) is not None:
+            found = tools if found is None else _both(found, tools)
+    if event != vocabulary.skill_shell:
+        return found
+    of_skills = frozenset(vocabulary.skill_tools)
+    return of_skills if found is None else _both(found, of_skills)
 
 
-def _tools_of_clause(clause: Clause, rule: Definition) -> list[wildcard.Wildcard] | None:
+def _tools_of_clause(clause: Clause, vocabulary: Vocabulary) -> Tools | None:
     if clause.name in ("tool", "tool_name"):
         named = [
             test[1] for test in clause.tests if test[0] == "wildcard" or (test[0] == "is" and not test[2])
         ]
-        return named if len(named) == len(clause.tests) else None
+        return frozenset(named) if len(named) == len(clause.tests) else None
     needs = clause.word.needs
     if needs and needs != "tool" and ("flag", False) not in clause.tests:
-        return [wildcard.parse(tool) for tool in rule.vocabulary.tools_with[needs]]
+        return _parsed(*vocabulary.tools_with[needs])
     return None
 
 
-def _both(one: set[wildcard.Wildcard] | None, other: Iterable[wildcard.Wildcard]) -> set[wildcard.Wildcard]:
-    other = set(other)
-    if one is None:
-        return other
-    return {tool for tool in one if _is_among(tool, other)} | {tool for tool in other if _is_among(tool, one)}
+@cache
+def _parsed(*tools: str) -> Tools:
+    return frozenset(map(wildcard.parse, tools))
+
+
+@cache
+def _both(one: Tools, other: Tools) -> Tools:
+    kept = [tool for tool in one if _is_among(tool, other)]
+    return frozenset(kept + [tool for tool in other if _is_among(tool, one)])
 
 
 def _is_among(tool: wildcard.Wildcard, others: Iterable[wildcard.Wildcard]) -> bool:

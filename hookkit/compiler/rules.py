@@ -65,12 +65,12 @@ class Definition:
             (self.location / key).error(self._misplaced(key))
         if self.table.keys() <= _KEYS and not has_action(self.table):
             self.location.error(f"the rule has no action; give it one of {', '.join(ACTIONS)}")
-        for key in ("id", "description"):
+        for key in self.table.keys() & ("id", "description"):
             with self.location / key:
-                shapes.text(key, self.table.get(key, ""))
-        for key in ("fires", "ignores"):
+                shapes.text(key, self.table[key])
+        for key in self.table.keys() & ("fires", "ignores"):
             with self.location / key:
-                for example in shapes.listed(key, self.table.get(key) or ""):
+                for example in shapes.listed(key, self.table[key] or ""):
                     if not isinstance(example, (str, dict)):
                         raise shapes.wrong(key, "texts, or tables of payload fields", example)
 
@@ -197,7 +197,10 @@ class Definition:
             entry.error(f"`{self.id}` has no `deny` or `ask` that {self.events[0]} could turn into `{mode}`")
 
     def required(self, subject: str) -> Clause | None:
-        return next((clause for clause in self.clauses if clause.required and clause.is_plain(subject)), None)
+        for clause in self.clauses:
+            if clause.required and clause.is_plain(subject):
+                return clause
+        return None
 
     def programs(self) -> tuple[str, ...]:
         """The only programs that the rule can match, or none if it can match any."""

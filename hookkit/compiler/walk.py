@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from hookkit.model.plan import Block, Run
-from hookkit.words.actions import ActionTrait, having
+from hookkit.words.actions import ACTIONS, ActionTrait
 
 
 def following(run: Run) -> dict[str, Block]:
@@ -13,14 +11,15 @@ def following(run: Run) -> dict[str, Block]:
     return {name: block for name, block in blocks.items() if block}
 
 
-def blocks_in(block: Block) -> Iterator[Block]:
+def blocks_in(block: Block) -> list[Block]:
     """The block itself, and all that are inside it."""
-    yield block
+    found = [block]
     if run := block["actions"].get("run"):
         for inner in following(run).values():
-            yield from blocks_in(inner)
+            found += blocks_in(inner)
     if block["counter"] and block["counter"]["exhausted"]:
-        yield from blocks_in(block["counter"]["exhausted"])
+        found += blocks_in(block["counter"]["exhausted"])
+    return found
 
 
 def action_names(block: Block) -> set[str]:
@@ -28,7 +27,11 @@ def action_names(block: Block) -> set[str]:
 
 
 def can(block: Block, trait: ActionTrait) -> bool:
-    return not action_names(block).isdisjoint(having(trait))
+    for inner in blocks_in(block):
+        for name in inner["actions"]:
+            if trait in ACTIONS[name].traits:
+                return True
+    return False
 
 
 def runs_in(block: Block) -> list[Run]:

@@ -11,7 +11,7 @@ from hookkit.authoring import in_force, verdicts
 from hookkit.authoring.explain.question import readings
 from hookkit.authoring.lint import shortfalls
 from hookkit.authoring.rehearsal import Rehearsal
-from hookkit.compiler.plan import event_plans
+from hookkit.compiler.plan import unindexed_plan
 from hookkit.compiler.reach import rules_by_event, tools_of
 from hookkit.compiler.rules import Definition, Ruleset
 from hookkit.engine import coverage
@@ -67,16 +67,13 @@ class _Take(NamedTuple):
 
 def _rehearse(options: argparse.Namespace, rulesets: Sequence[Ruleset]) -> tuple[str, list[_Take]]:
     """The first reading of the input on which a rule matches, else the likeliest."""
-    all_plans = [event_plans(ruleset.rules) for ruleset in rulesets]
-    for plan in (plan for plans in all_plans for plan in plans.values()):
-        # With no index every rule is tried, and so can say why it did not match.
-        plan["always"], plan["index"], plan["programs"] = list(range(len(plan["rules"]))), {}, {}
     unmatched = []
     for kind, rehearsals in readings(options, rulesets):
         takes = []
-        for ruleset, plans, rehearsal in zip(rulesets, all_plans, rehearsals):
+        for ruleset, rehearsal in zip(rulesets, rehearsals):
             rehearsal.result = None if options.status is None else (options.status, options.output)
-            takes.append(_Take(ruleset, rehearsal, rehearsal.decide(plans.get(rehearsal.request.event))))
+            plan = unindexed_plan(ruleset.rules, rehearsal.request.event)
+            takes.append(_Take(ruleset, rehearsal, rehearsal.decide(plan)))
         if any(take.outcome.firings or take.outcome.trials for take in takes):
             return kind, takes
         unmatched.append((kind, takes))

@@ -49,7 +49,7 @@ def _actions(rule: Definition) -> list[Actions]:
 
 
 def _rule_warnings(rule: Definition, stored: set[str], replies: set[str]) -> Iterator[Problem]:
-    if any(tools_of(rule, event) == set() for event in rule.events):
+    if any(tools_of(rule, event) == frozenset() for event in rule.events):
         yield rule.location.warning("the rule can never match: none of its tools has what it tests")
     if rule.table.get("on") != "*":
         found = (rule.vocabulary.pitfalls().event_warning(event, replies) for event in rule.events)

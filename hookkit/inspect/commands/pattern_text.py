@@ -7,6 +7,7 @@ from hookkit.inspect.commands.pattern import CommandPattern, Flag, Operand, Prog
 from hookkit.inspect.programs import cmdlets, table
 from hookkit.inspect.wildcard import Wildcard
 
+_SPECIAL = frozenset("\\'\"$")
 _OPERATORS = ("&&", "||", "|", ";", "&", ">", ">>", "<")
 
 
@@ -64,6 +65,9 @@ def _words(text: str) -> list[list[str]]:
 
 
 def _word(text: str, at: int) -> tuple[list[str], int]:
+    plain = text[at:].split(None, 1)[0]
+    if _SPECIAL.isdisjoint(plain):
+        return plain.split("|"), at + len(plain)
     choices: list[list[str]] = [[]]
     quote = ""
     while at < len(text) and (quote or not text[at].isspace()):

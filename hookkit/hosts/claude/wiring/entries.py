@@ -132,14 +132,14 @@ def handlers_of(group: object) -> list[object]:
     return json.listed(json.table(group).get("hooks"))
 
 
-def gaps(
-    rules: Sequence[Definition], hooks: object, folder: str = "hooks", elsewhere: Sequence[str] = ()
-) -> list[str]:
-    """What the rules need and `hooks` does not give, but for events wired `elsewhere`. More is no gap."""
+def gaps(rules: Sequence[Definition], hooks: object, folder: str = "hooks") -> list[str]:
+    return unmet(needs(rules), hooks, folder)
+
+
+def unmet(wanted: dict[str, Need], hooks: object, folder: str) -> list[str]:
+    """What is wanted and `hooks` does not give. More is no gap."""
     found = []
-    for event, need in needs(rules).items():
-        if event in elsewhere:
-            continue
+    for event, need in wanted.items():
         wired = list(our_handlers(hooks, event, folder))
         if not wired:
             found.append(f"{event} is not wired")

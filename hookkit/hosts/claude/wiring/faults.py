@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from hookkit.compiler.rules import Definition
-from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, mod_files, neighbours, wire
+from hookkit.hosts.claude.wiring import (
+    command_line,
+    entries,
+    layout,
+    manifest,
+    mod_files,
+    mod_use,
+    neighbours,
+    wire,
+)
 from hookkit.hosts.site import Fault, Site
 from hookkit.system.json import JsonObject
 from hookkit.system.settings_file import SettingsFile
@@ -17,7 +26,7 @@ def of_site(site: Site, rules: Sequence[Definition] | None, as_synced: bool) -> 
     file = wire.rewired(site, rules) if as_synced and rules is not None else wire.HookFiles(site)
     yield from ((file.path, text, is_fatal) for is_fatal, text in neighbours.faults(file.data))
     if rules is not None:
-        if mod_files.is_needed(rules) and file.has_other_mod():
+        if mod_use.is_needed(rules) and file.has_other_mod():
             yield file.path, "the rules need hookkit's mod, and a plugin can have only one in `modules`", True
         for text, is_error in (*_of_our_entries(site, file, rules), *_of_the_mod(file, rules)):
             yield file.path, f"{text}; run {site.remedy('sync')}", is_error
@@ -52,9 +61,9 @@ def _of_the_mod(file: wire.HookFiles, rules: Sequence[Definition]) -> Iterator[t
     if file.mod.script and file.mod.listing.data and layout.own_file(layout.MOD) in file.declared():
         if file.mod.script != mod_files.script():
             yield f"{layout.MOD_SCRIPT} is not the one that this hookkit writes", True
-    elif mod_files.is_of_use(rules) and not file.has_other_mod():
-        is_needed = mod_files.is_needed(rules)
-        yield mod_files.MISSING + ("" if is_needed else ", so only tmux can reach the session"), is_needed
+    elif mod_use.is_of_use(rules) and not file.has_other_mod():
+        is_needed = mod_use.is_needed(rules)
+        yield mod_use.MISSING + ("" if is_needed else ", so only tmux can reach the session"), is_needed
 
 
 def _is_plain(handler: JsonObject, event: str, site: Site) -> bool:

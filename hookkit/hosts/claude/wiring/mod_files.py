@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from hookkit.compiler.rules import Definition
-from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.mod import needs
 from hookkit.hosts.claude.wiring import layout
 from hookkit.model.folders import observe
 from hookkit.system import disk, resources
 from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
-
-MISSING = "the mod is not wired"
 
 
 class ModFiles:
@@ -39,13 +32,3 @@ class ModFiles:
 
 def script() -> bytes:
     return resources.read("hosts/claude/mod/bridge.js").encode()
-
-
-def is_of_use(rules: Sequence[Definition]) -> bool:
-    return is_needed(rules) or needs.is_of_use(one for rule in rules for one in rule.by_event.values())
-
-
-def is_needed(rules: Sequence[Definition]) -> bool:
-    """Whether some rule can do nothing without it."""
-    compiled = [(event, one) for rule in rules for event, one in rule.by_event.items()]
-    return any(EVENTS[event].has("mod") or needs.reads_figures(one) for event, one in compiled)

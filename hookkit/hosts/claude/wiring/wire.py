@@ -8,7 +8,15 @@ from collections.abc import Sequence
 from hookkit.compiler.rules import Definition
 from hookkit.errors import HookkitError
 from hookkit.hosts.claude.events import EVENTS
-from hookkit.hosts.claude.wiring import command_line, entries, layout, manifest, mod_files, neighbours
+from hookkit.hosts.claude.wiring import (
+    command_line,
+    entries,
+    layout,
+    manifest,
+    mod_files,
+    mod_use,
+    neighbours,
+)
 from hookkit.hosts.site import Site
 from hookkit.hosts.translation import qwen_manifest
 from hookkit.system import disk, json
@@ -149,7 +157,7 @@ def rewired(site: Site, rules: Sequence[Definition] | None, with_mod: bool = Tru
     for event, file in found.newer.items():
         put(file, {event: wanted.pop(event)} if event in wanted else {}, site.folder)
     put(found, wanted, site.folder)
-    found.mod.put(with_mod and mod_files.is_of_use(rules or ()) and not found.has_other_mod())
+    found.mod.put(with_mod and mod_use.is_of_use(rules or ()) and not found.has_other_mod())
     _declare(found, site)
     if not site.scope:
         found.data.setdefault("hooks", {})
