@@ -79,7 +79,8 @@ if sys.version_info>=(3,9):import zlib;sys.stdout.buffer.write(b"<python>"+os.fs
   return 1
 }
 _hk_apple=". python3 is only Apple's stub: run \`xcode-select --install\`, or \`brew install python\`"
-_hk_find "$1" && exec "$_hk_python" -I -S -X utf8 -c "$_hk_cold" \
+# Code that is compiled without the columns for tracebacks is smaller, and so quicker to load.
+_hk_find "$1" && exec "$_hk_python" -I -S -X utf8 -Xno_debug_ranges -c "$_hk_cold" \
   "$_hk_cache" "${LC_CTYPE+=$LC_CTYPE}" "$0" "$_hk_cold" "$@"
 echo "$_hk_none$_hk_remedy" >&2
 exit 1

@@ -23,6 +23,7 @@ else:
 HEADER = 11  # Eight bytes of checksum, three of length.
 CELL = HEADER + 4  # And where the data is.
 _IS_WINDOWS = b" ".join([b"sys.platform", b"==", b'"win32"'])  # In pieces, or it would replace itself.
+_NATIVE = ("_json", "_sre", "select")  # The standard modules, all in C, that a warm call may need.
 _machinery: Any = sys.modules.get("_frozen_importlib")
 
 
@@ -95,6 +96,11 @@ class Image:
 
         It only saves time: a Python that does not come this way still finds each module by `find_spec`.
         """
+        if name in _NATIVE and name not in sys.modules:
+            try:
+                return self._import_native(name)
+            except Exception:  # It is elsewhere, or this Python has another way.
+                pass
         package, _, child = name.rpartition(".")
         if not name.startswith("hookkit") or name in sys.modules:
             return self._import_as_usual(name, *rest)
@@ -104,6 +110,19 @@ class Image:
             return self._add(package, child)
         except AttributeError:
             return self._import_as_usual(name, *rest)
+
+    def _import_native(self, name: str) -> ModuleType:
+        """From where Python keeps them, so that no folder has to be listed."""
+        spec = self._new_spec(name, None)
+        if name in sys.builtin_module_names:
+            _imp.exec_builtin(module := _imp.create_builtin(spec))
+        elif sys.path[-1].endswith("/lib-dynload"):
+            spec.origin = f"{sys.path[-1]}/{name}{_imp.extension_suffixes()[0]}"
+            _imp.exec_dynamic(module := _imp.create_dynamic(spec))
+        else:
+            raise ImportError(name)
+        sys.modules[name] = module
+        return module
 
     def _add(self, package: str, child: str) -> ModuleType:
         """A package calls this for a name that it lacks, so `from package import module` is quick."""

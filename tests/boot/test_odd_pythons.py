@@ -72,7 +72,7 @@ def altered(folder, change):
     script = folder / "alter.py"
     python = program(
         folder / "python3",
-        "while :; do case $1 in -I | -S | -X | utf8) shift ;; *) break ;; esac; done\n"
+        "while :; do case $1 in -I | -S | -X* | utf8) shift ;; *) break ;; esac; done\n"
         f'exec "{PYTHON}" -B -I -S -X utf8 "{script}" "$@"',
     )
     script.write_text(f"import sys\nsys.executable = {str(python)!r}\n{IN_STEP}{change}\n{AS_PYTHON}")
