@@ -61,6 +61,15 @@ def terminal(pid: int) -> tuple[str | None, bool]:
     return (None, False) if "?" in name else (f"/dev/{name}", "+" in state)
 
 
+def session_start(pid: int) -> tuple[int, list[bytes]]:
+    """Who started the first process of its session, and with which variables. Only Linux tells."""
+    try:
+        leader = int(_linux_status(pid)[3])
+        return int(_linux_status(leader)[1]), files.read(f"/proc/{leader}/environ").split(b"\0")
+    except (OSError, IndexError):
+        return 0, []
+
+
 def _linux_status(pid: int) -> list[str]:
     """Its state, parent, group, session, terminal and that terminal's foreground group."""
     try:

@@ -35,11 +35,13 @@ class StandIn:
         """Returns the environment that a hook of this program would have."""
         (self.root / "screen").write_text(screen)
         program = [sys.executable, "-c", _PROGRAM, str(self.root / "screen"), str(self.root / name)]
-        pane, self.pid = self.tmux(*how, "-P", "-F", "#{pane_id} #{pane_pid}", *program).split()
+        pane, self.pid, server = self.tmux(
+            *how, "-P", "-F", "#{pane_id} #{pane_pid} #{pid}", *program
+        ).split()
         assert wait_until((self.root / name).exists)
         self.status("idle")
         return {
-            "TMUX": f"{self.socket},1,0",
+            "TMUX": f"{self.socket},{server},0",
             "TMUX_PANE": pane,
             "CLAUDE_PID": self.pid,
             "CLAUDE_CONFIG_DIR": str(self.root),

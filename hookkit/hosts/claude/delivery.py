@@ -23,7 +23,8 @@ def unavailable(steps: list[Keystroke], context: Context) -> str | None:
     """Why this session cannot be given these steps, or None if it can."""
     if not _needs_screen(steps) and (_mailbox(context).is_attended() or _may_be_starting(context)):
         return None
-    return keystrokes.unavailable()
+    # The host is waiting, and tmux is slow to ask. Before any key is sent it is asked all the same.
+    return None if process.is_plainly_in_its_pane() else keystrokes.unavailable()
 
 
 def deliver(

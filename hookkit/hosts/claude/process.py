@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from hookkit.errors import HookkitError
-from hookkit.system import env, process
+from hookkit.system import env, files, process, programs
 
 _EXIT_SECONDS = 15
 
@@ -39,6 +39,17 @@ def terminal() -> tuple[str | None, bool]:
     """The path of its terminal, and whether the keys pressed there reach it."""
     host = pid()
     return process.terminal(host) if host else (None, False)
+
+
+def is_plainly_in_its_pane() -> bool:
+    """Whether it runs in the tmux pane that the environment names, if that shows without asking tmux."""
+    socket, *numbers = (env.get("TMUX") or "").rsplit(",", 2)
+    if has_no_ui() or not (host := pid()):
+        return False
+    starter, variables = process.session_start(host)
+    if numbers[:1] != [str(starter)] or files.encoded(f"TMUX_PANE={env.get('TMUX_PANE')}") not in variables:
+        return False
+    return bool(terminal()[0] and files.exists(socket) and programs.find("tmux"))
 
 
 def arguments() -> list[str]:

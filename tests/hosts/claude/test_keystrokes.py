@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+import sys
 import time
 
 import pytest
@@ -62,6 +63,20 @@ def test_why_keys_cannot_be_sent(pane, monkeypatch, name, value, reason):
     with monkeypatch.context() as changed:
         changed.setenv(name, value)
         assert reason in keystrokes.unavailable()
+        assert not process.is_plainly_in_its_pane()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows how a process was started")
+def test_a_hook_can_tell_its_own_pane_from_another_without_asking_tmux(pane, monkeypatch):
+    program = pane(EMPTY_BOX)
+    assert process.is_plainly_in_its_pane()
+    other = program.start(EMPTY_BOX, "other", ("new-window",))
+    changes = [(name, other[name]) for name in ("TMUX_PANE", "CLAUDE_PID")]
+    changes += [("TMUX", f"{program.socket},1,0"), ("TMUX", "/nonexistent" + other["TMUX"])]
+    for name, value in changes:
+        with monkeypatch.context() as changed:
+            changed.setenv(name, value)
+            assert not process.is_plainly_in_its_pane()
 
 
 def test_the_pane_is_found_through_ps_where_there_is_no_proc(pane, monkeypatch, need):
