@@ -99,8 +99,8 @@ def test_an_unknown_event_is_silent_whatever_else_is_wrong(plugin):
 
 def test_a_runaway_regex_is_cut_off_and_the_other_rules_act(plugin):
     bodies = [
+        f"{RUNAWAY}\nallow = true",  # After the question it would not be tried.
         f'{RUNAWAY}\nask = "unsure"',
-        f"{RUNAWAY}\nallow = true",
         f'{RUNAWAY}\ncontext = "x"',
         'context = "y"',
     ]
