@@ -20,12 +20,15 @@ class Memo:
 
     def once(self, key: object, work: Callable[..., Result], *arguments: object) -> Result:
         """Do `work` for the first rule that needs it. Later rules get its result, or its failure."""
-        if key in self._failures:
-            raise self._failures[key]
-        if key not in self._results:
+        if (known := self._results.get(key)) is None:
+            if key in self._failures:
+                raise self._failures[key]
             try:
-                self._results[key] = (work(*arguments), arguments)  # Keeps alive what `key` is the id of.
+                known = self._results[key] = (
+                    work(*arguments),
+                    arguments,
+                )  # Keeps alive what `key` is the id of.
             except BaseException as error:
                 self._failures[key] = error
                 raise
-        return self._results[key][0]  # type: ignore[return-value]
+        return known[0]  # type: ignore[return-value]

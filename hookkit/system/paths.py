@@ -72,8 +72,8 @@ def absolute(path: str) -> str:
     return normalize(path if path.startswith("/") else join(posix.getcwd(), path))
 
 
-def resolve(path: str) -> str:
-    """As `os.path.realpath`: the file need not exist."""
+def resolve(path: str, no_links: set[str] | None = None) -> str:
+    """As `os.path.realpath`: the file need not exist. `no_links` gathers what need not be asked again."""
     if sys.platform == "win32":
         return posix.realpath(absolute(path))
     pending = (path if path.startswith("/") else f"{posix.getcwd()}/{path}").split("/")[::-1]
@@ -89,11 +89,16 @@ def resolve(path: str) -> str:
             if links == _MOST_LINKS or (missing_from is not None and len(parts) > missing_from):
                 continue
             missing_from = None
+            here = "/" + "/".join(parts)
+            if no_links and here in no_links:
+                continue
             try:
-                target = read_link("/" + "/".join(parts))
+                target = read_link(here)
             except (OSError, ValueError) as error:
                 if getattr(error, "errno", None) != 22:  # EINVAL: it exists and is no link.
                     missing_from = len(parts)
+                elif no_links is not None:
+                    no_links.add(here)
                 continue
             links += 1
             del parts[0 if target.startswith("/") else -1 :]

@@ -171,11 +171,14 @@ class BashParser:
         expands = text.startswith("~", start)
         while True:
             end = self.bare_stops.find(1, self.at)
-            if run := text[self.at : end]:
-                parts.append(WordPart("text", run, False))
+            run, self.at = text[self.at : end], end
+            is_last = text[end : end + 1] in " \t\n;&|)"
+            if run:
                 expands = expands or not _EXPANDING.isdisjoint(run) or "=~" in run
-            self.at = end
-            if text[end : end + 1] in " \t\n;&|)" or not self.special(parts):
+                if is_last and not (parts or expands):
+                    return run  # As most words are.
+                parts.append(WordPart("text", run, False))
+            if is_last or not self.special(parts):
                 break
         if self.at == start:
             raise Unreadable

@@ -62,11 +62,15 @@ def _matches(pattern: CommandPattern, command: Command) -> bool:
     if not (flags or operands):
         return True
     # Most patterns fail here, before the command's options have to be read.
-    if (wanted := subcommands(pattern)) and command.bare_words.isdisjoint(wanted):
+    wanted = command.line.once(id(pattern), subcommands, pattern)
+    if wanted and command.bare_words.isdisjoint(wanted):
         return False
     arguments = command.arguments
     for choices in flags:
-        if not any(has_flag(flag, arguments) for flag in choices):
+        for flag in choices:
+            if has_flag(flag, arguments):
+                break
+        else:
             return False
     if operands == STDIN and arguments.program.has("code"):
         return interpreters.is_fed(command)
@@ -92,7 +96,7 @@ def has_program(pattern: CommandPattern, command: Command) -> bool:
 def has_flag(flag: Flag, arguments: ParsedArguments) -> bool:
     name, values = flag
     if isinstance(name, str) and not values:
-        return name in arguments.names or all(letter in arguments.names for letter in letters(name))
+        return name in arguments.names or arguments.names.issuperset(letters(name))
     if negated := other_than(flag):
         own = (value for given, value, _, _ in arguments.flags if given == negated)
         return any(value is not None and not fits(values, value) for value in own)

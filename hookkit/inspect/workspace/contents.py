@@ -30,11 +30,13 @@ class Folder:
         self.target = target or source
         self.selects = selects
         self._listing: Listing | None = None
+        self._spellings: tuple[str, ...] = ()
 
     def matching(self, pattern: PathPattern, workspace: Workspace) -> list[str]:
         """Nothing if the folder itself matches."""
         found = []
-        for target in links.spellings(self.target):
+        self._spellings = self._spellings or links.spellings(self.target)
+        for target in self._spellings:
             project = workspace.project_for(target)
             if patterns.matches(pattern, target, project, workspace.home, workspace.resolved):
                 continue

@@ -7,7 +7,7 @@ from hookkit.system import files, paths
 
 def fold(text: str) -> str:
     """One spelling for all that such a disk takes for the same. Apple's also joins accents."""
-    if text.isascii():
+    if text.replace("…", "").isascii():  # It stands for what is unknown, and needs no tables.
         return text.lower()
     import unicodedata
 

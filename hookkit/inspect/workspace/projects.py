@@ -16,6 +16,8 @@ class Checkouts:
 
     def project_of(self, path: str) -> str | None:
         """The project's folder in the checkout that holds `path`. None if none does."""
+        if path in self.known:
+            return self.known[path]
         passed, found = [], None
         for above in upwards(path):
             if above in self.known:

@@ -16,6 +16,7 @@ class Workspace:
         self.home = home
         self.memo = Memo()
         self._resolved: dict[str, str] = {}
+        self._no_links: set[str] = set()
         self._checkouts: projects.Checkouts | None = None
         if cwd != own_project and (in_use := self.project_of(cwd)) and files.is_folder(in_use):
             self.project = in_use
@@ -40,5 +41,5 @@ class Workspace:
 
     def resolved(self, folder: str) -> str:
         if folder not in self._resolved:
-            self._resolved[folder] = paths.resolve(folder)
+            self._resolved[folder] = paths.resolve(folder, self._no_links)
         return self._resolved[folder]
