@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import json
 import runpy
 import sys
 import tempfile
@@ -11,12 +12,14 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
+import tomli
 from shiv.bootstrap.environment import Environment
 from shiv.builder import create_archive
 
 from hookkit import __version__
 from hookkit.authoring.install.bundle import digest, sealed
 from hookkit.boot import packed
+from hookkit.compiler.sources import PRESETS
 from hookkit.inspect.programs.shelving import shelves
 
 ROOT = Path(__file__).resolve().parent
@@ -38,6 +41,9 @@ def sources() -> dict[str, bytes]:
     found = {name: erase_types(data) if name.endswith(".py") else data for name, data in found.items()}
     for number, shelf in enumerate(shelves()):
         found[f"hookkit/inspect/programs/shelves/{number}"] = shelf.encode()
+    for preset in PRESETS:
+        table = tomli.loads(found[f"hookkit/presets/{preset}.toml"].decode())
+        found[f"hookkit/presets/{preset}.json"] = json.dumps(table, ensure_ascii=False).encode()
     found["hookkit/starter.toml"] = (ROOT / "rules.toml").read_bytes()
     found["licenses/hookkit"] = (ROOT / "LICENSE").read_bytes()
     for name in ("shiv", *BUNDLED):

@@ -23,7 +23,10 @@ def run(bench):
         bench.bash("1,000 regex rules, deny", regex_rules(1000), "tool570 push", expect="deny", target=2),
         _behind_a_shim(bench),
         _in_a_new_folder(bench),
-        _after_an_edit(bench),
+        _after_an_edit(bench, "100 rules", regex_rules(100)),
+        _after_an_edit(bench, "a file with the guard preset", GUARD),
+        _of_a_new_build(bench, "5 command rules", command_rules(5)),
+        _of_a_new_build(bench, "guard preset", GUARD),
         bench.bash("100 command rules, no match", command_rules(100), target=1.5),
         bench.bash(
             "100 command rules, deny",
@@ -55,6 +58,17 @@ def run(bench):
     report("Hook calls", ours + [peer for _, peer in rivals], rounds=200)
     rows = [[peer.name, case.name, f"{peer.typical / case.typical:.1f}"] for case, peer in rivals]
     table("Peers", ["Peer", "hookkit case", "Times as long"], rows)
+    report("Commands", list(_commands(bench)), rounds=15)
+
+
+def _commands(bench):
+    large = bench.plugin(command_rules(1000))
+    yield bench.command("`check`, 1,000 rules", large, "check", expect="wired", target=20)
+    yield bench.command("`test`, 1,000 rules with 2,000 examples", large, "test", expect="2000 p", target=20)
+    yield bench.command("`explain`, 1,000 rules", large, "explain", "tool7 push -f", expect="deny", target=20)
+    yield bench.command(
+        "`check`, both presets", bench.plugin(BOTH_PRESETS), "check", expect="wired", target=25
+    )
 
 
 def _behind_a_shim(bench):
@@ -83,13 +97,20 @@ def _in_a_new_folder(bench):
     return case
 
 
-def _after_an_edit(bench):
-    plugin, numbers = bench.plugin(regex_rules(100)), itertools.count()
+def _of_a_new_build(bench, name, rules):
+    case = bench.bash(f"first call of a new build, {name}", rules, target=12)
+    cache = case.env["XDG_CACHE_HOME"] = f"{case.cwd}/.cache"
+    case.before = lambda: shutil.rmtree(cache, ignore_errors=True)
+    return case
+
+
+def _after_an_edit(bench, name, rules):
+    plugin, numbers = bench.plugin(rules), itertools.count()
 
     def edit():
-        plugin.rules(f"# {next(numbers)}\n{regex_rules(100)}")
+        plugin.rules(f"# {next(numbers)}\n{rules}")
 
-    case = bench.bash("first call after editing 100 rules", plugin, before=edit, target=15)
+    case = bench.bash(f"first call after editing {name}", plugin, before=edit, target=15)
     case.env["XDG_CACHE_HOME"] = f"{case.cwd}/.cache"  # Its many plans would push the others' out.
     return case
 

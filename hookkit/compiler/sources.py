@@ -8,7 +8,7 @@ from hookkit.compiler import shapes, suggest
 from hookkit.compiler.lists import Lists
 from hookkit.compiler.locations import Document, Invalid, Location, Problem, unknown
 from hookkit.model.folders import RULES_LIMIT, Input, observe, plugin_folder
-from hookkit.system import files, paths, resources, store
+from hookkit.system import files, json, paths, resources, store
 from hookkit.words.keys import FILE_KEYS, RULE_KEYS
 
 _GUARD_TOPICS = (
@@ -125,7 +125,7 @@ class Sources:
 
     def _parse(self, name: str, text: str, folder: str, preset: str) -> None:
         try:
-            table = tomli.loads(text)
+            table = _preset_table(name, text) if preset else tomli.loads(text)
         except tomli.TOMLDecodeError as error:
             self.errors.append(Problem(name, error.lineno, _syntax_error(error)))
             return
@@ -155,6 +155,14 @@ class Sources:
             self.rules += (Written(rule, top / "rule" / at, folder, preset) for at, rule in enumerate(rules))
         else:
             (top / "rule").error("each rule starts with `[[rule]]`, in double brackets")
+
+
+def _preset_table(name: str, text: str) -> json.JsonObject:
+    """The build puts each preset in the bundle as JSON too, which is far quicker to read."""
+    try:
+        return json.table(json.loads(resources.read(f"presets/{name.partition(':')[2]}.json")))
+    except FileNotFoundError:  # A checkout has only the TOML.
+        return tomli.loads(text)
 
 
 def _from(folder: str, name: str) -> str:
