@@ -104,7 +104,11 @@ def _shapes() -> JsonObject:
         "duration": _DURATION,
         "durations": _one_or_more(_DURATION),
         "argv": {"type": "array", "items": _TEXT, "minItems": 1},
-        "log": {**_closed({"file": _TEXT, "line": {}}), "required": ["file", "line"]},
+        "log": {
+            **_closed({"file": _TEXT, "line": {}, "text": _TEXT}),
+            "required": ["file"],
+            "minProperties": 2,
+        },
         "reply": _replies(),
         "cell": _either(_TEXT, _closed(cell)),
     }

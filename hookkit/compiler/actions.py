@@ -123,16 +123,17 @@ def _reply_field(name: str, shape: str, value: object, location: Location, setti
 
 def _log(name: str, value: object, location: Location, setting: Setting) -> Log:
     table = shapes.table(name, value, 'log.file = "hooks.log"')
-    shapes.known_keys(table, ("file", "line"), location)
-    if not {"file", "line"} <= table.keys():
-        raise Invalid("`log` needs both `log.file` and `log.line`")
-    log: Log = {"file": "", "line": "", "per_path": False}
+    shapes.known_keys(table, ("file", "line", "text"), location)
+    if "file" not in table or ("line" in table) == ("text" in table):
+        raise Invalid("`log` needs both `log.file` and `log.line`, or `log.text` in place of `log.line`")
+    key = "text" if "text" in table else "line"
+    log: Log = {"file": "", "line": "", "keeps_breaks": key == "text", "per_path": False}
     with location / "file":
         log["file"] = compile_template(shapes.text("log.file", table["file"]), setting.names)
         if log["file"] in _STDOUT:
             raise Invalid("a line on stdout would make the host ignore the reply; use a file, or `tell`")
-    with location / "line":
-        log["line"] = compile_value("log.line", table["line"], setting.names)
+    with location / key:
+        log["line"] = compile_value(f"log.{key}", table[key], setting.names)
     log["per_path"] = uses_path(log)
     return log
 

@@ -94,6 +94,7 @@ class ReplyField(TypedDict):
 class Log(TypedDict):
     file: Template
     line: Value
+    keeps_breaks: bool
     per_path: bool
 
 

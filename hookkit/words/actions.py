@@ -146,7 +146,8 @@ def _log(act: Act, log: Log) -> None:
     for view in act.each_path() if log["per_path"] else act.views[:1]:
         line = values.as_text(templates.render_value(log["line"], view))
         path = templates.render_path(log["file"], view, view.request.workspace.own_project)
-        view.context.log(path, _escaped(line))
+        lines = line.splitlines() if log["keeps_breaks"] else [line]
+        view.context.log(path, "\n".join(map(_escaped, lines)))
 
 
 def _escaped(line: str) -> str:
@@ -195,7 +196,7 @@ ACTIONS = {
         "reply", "Any other output field that the event has.",
         lambda act, given: _reply(act, given["reply"]), "reply"),
     "log": Action(
-        "log", "Appends `line` to `file`. A table becomes one line of JSON.",
+        "log", "Appends `line` to `file`. A table becomes one line of JSON. `text` may have several lines.",
         lambda act, given: _log(act, given["log"])),
     "run": Action(
         "argv", "Runs a program without a shell, with the payload on stdin.",

@@ -75,6 +75,12 @@ def _items(value: object) -> list[object]:
     return [] if value is None else [value]
 
 
+def _count(value: object) -> int:
+    if isinstance(value, str) and value:
+        return value.removesuffix("\n").count("\n") + 1
+    return len(_items(value))
+
+
 def _matching(value: object, pattern: wildcard.Wildcard) -> list[object]:
     return [item for item in _items(value) if wildcard.matches(pattern, as_text(item))]
 
@@ -115,7 +121,7 @@ FILTERS = {
     "lines": Filter("nothing", lambda value, *_: _items(value)),
     "matching": Filter("text", lambda value, use, _: _matching(value, wildcard.parse(use["text"]))),
     "parse": Filter("field", lambda value, use, _: _parse(value, use["text"])),
-    "count": Filter("nothing", lambda value, *_: len(_items(value)), takes_missing=True),
+    "count": Filter("nothing", lambda value, *_: _count(value), takes_missing=True),
     "join": Filter("text", lambda value, use, _: _join(value, use["text"])),
     "plus": Filter("operand", lambda value, _, other: sums.add(value, other, 1), takes_missing=True),
     "minus": Filter("operand", lambda value, _, other: sums.add(value, other, -1), takes_missing=True),

@@ -134,6 +134,7 @@ REPORT = '{"errors": 2, "results": [{"file": "a, b.py"}, {"file": "c.py"}]}'
         ("a, b\r\n\nc\n", "output | lines", '"a, b", c'),
         ("a, b\r\n\nc\n", "output | lines | join ' + '", "a, b + c"),
         ("", "output | count", "0"),
+        ("a\n\nb\n", "output | count", "3"),
         ("a.py\nb.md\nc.py", "output | matching '*.py'", "a.py, c.py"),
         (REPORT, "output | parse errors | plus 1", "3"),
         (REPORT, "output | parse results.file | join '\\\\n'", "a, b.py\nc.py"),
@@ -185,6 +186,12 @@ def test_a_path_pattern_takes_braces(plugin):
         "more than 10,000"
         in plugin.rules(rule(f'if.path = "{"{a,b}" * 30}"', 'deny = "No."')).run("check").stderr
     )
+
+
+def test_a_logs_text_keeps_its_line_breaks_and_no_other_control(plugin):
+    plugin.rules(rule('log = { file = "a.md", text = "## Prompt\\n\\n{{ prompt }}" }', on="UserPromptSubmit"))
+    prompts(plugin, "a\r\nb\x1b[2J")
+    assert (plugin.project / "a.md").read_bytes() == b"## Prompt\n\na\nb\\u001b[2J\n"
 
 
 def test_branch_takes_alternatives(plugin):
