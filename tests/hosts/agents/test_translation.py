@@ -24,9 +24,10 @@ def rule(event, *lines):
 
 def recordings(name):
     """Each with Claude Code's name for its event."""
-    for path in sorted((DATA / "agents" / name).glob("[A-Z]*.json")):
+    for path in sorted((DATA / "agents" / name).glob("*.json")):
         event = path.stem.partition("-")[0]
-        yield path.stem, identify.EVENT_NAMES.get(event, event)
+        if event[0].isupper():  # A glob ignores case on Windows.
+            yield path.stem, identify.EVENT_NAMES.get(event, event)
 
 
 @in_each
