@@ -6,12 +6,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import agents, features, host, targets
+from bench import agents, drawn, features, host, targets
 from bench.workbench import Workbench
 from tests.harness.isolate import isolated, loopback_only
 from tests.harness.plugin import PYTHON, ROOT
 
-PARTS = {"targets": targets, "features": features, "agents": agents, "host": host}
+PARTS = {"targets": targets, "drawn": drawn, "features": features, "agents": agents, "host": host}
 
 
 def main(names):

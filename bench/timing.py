@@ -25,14 +25,17 @@ def typical(times):
 
 @dataclass
 class Case:
-    """`expect` is text that stdout must hold; "" means none at all. `before` runs ahead of each call."""
+    """`expect` is text that stdout must hold; "" means none at all, and None any.
+
+    `before` runs ahead of each call.
+    """
 
     name: str
     argv: list
     env: dict
     cwd: object
     stdin: object = os.devnull
-    expect: str = ""
+    expect: str | None = ""
     before: Callable[[], object] = lambda: None
     status: int = 0
     target: float | None = None
@@ -49,7 +52,7 @@ class Case:
         for _ in range(2):
             done = self.run()
         said = done.stdout.decode()
-        right = self.expect in said if self.expect else not said
+        right = self.expect is None or (self.expect in said if self.expect else not said)
         if done.returncode != self.status or not right or '"systemMessage":"hookkit' in said:
             raise SystemExit(f"{self.name}: wrong answer: {done.returncode} {said[:500]} {done.stderr[:500]}")
 
@@ -71,10 +74,10 @@ class Case:
         return int(self.run(PYTHON, "-I", "-S", "-c", _PEAK).stdout) / 2**20
 
 
-def measure(cases, rounds):
-    """Returns the floor, timed among them."""
+def measure(cases, rounds, floors=1):
+    """Returns the floor, timed among them `floors` times in each round."""
     floor = Case("`python3 -I -S -c pass`", [PYTHON, "-I", "-S", "-c", "pass"], {}, "/")
-    order, chance = [floor, *cases], random.Random(0)
+    order, chance = [floor] * floors + cases, random.Random(0)
     for case in order:
         case.verify()
     for _ in range(rounds):
@@ -90,12 +93,16 @@ def table(title, header, rows):
         print("|", " | ".join(row), "|", flush=True)
 
 
+def against(ratio, target):
+    return f"{target:g}{'' if ratio <= target else ' MISSED'}" if target else ""
+
+
 def report(title, cases, rounds):
     floor = measure(cases, rounds)
     rows = []
     for case in (floor, *cases):
         ratio = case.typical / floor.typical
-        target = f"{case.target:g}{'' if ratio <= case.target else ' MISSED'}" if case.target else ""
+        target = against(ratio, case.target)
         rows.append(
             [case.name, f"{case.typical * 1e3:.1f}", f"{ratio:.2f}", target, f"{case.peak_mib():.1f}"]
         )
