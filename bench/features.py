@@ -35,8 +35,10 @@ ACTIONS = {
     "reply": 'reply.terminalSequence = "\\u0007"',
     "set and add": 'set.at#N = "{{ now }}"\nadd.seen = "{{ command }}"',
     "max and per": 'max = 99999\nper = "{{ tool }}"\ncontext = "x"',
+    "if.count": 'if.count = { above = 1 }\ncontext = "x"',
     "log": 'log = { file = "log", line = "{{ payload }}" }',
     "run `true`": 'run = ["true"]\nfailed.deny = "x"',
+    "relayed run": 'run = ["echo", \'{"systemMessage": "x"}\']\nrelay = true',
     "background run": 'run = ["true"]\nbackground = true',
 }
 DELAYED = {"notify": 'notify = "x"', "type and keys": 'type = "x"\nkeys = ["Up"]', "exit": "exit = true"}
@@ -85,7 +87,7 @@ def _subjects(bench):
 
 def _actions(bench, in_tmux):
     for name, body in ACTIONS.items():
-        expect = "" if body.startswith(("set", "log", "run")) else "{"
+        expect = "" if body.startswith(("set", "log", 'run = ["true"]')) else "{"
         yield [bench.bash(name, many(count, body), expect=expect) for count in (1, 10)]
     # What is timed is the hook that the host waits for. Each call cancels the last one's delayed work.
     for name, body in DELAYED.items():
@@ -114,6 +116,13 @@ def _inputs(bench):
         plugin.tool("Bash", {"all": [f"/src/file{number}.py" for number in range(count)]})
         return bench.bash("stored state: 100 paths", plugin)
 
+    def changed(count):
+        plugin = bench.plugin(many(1, 'if.changed = "*.py"\ntell = "x"', "Stop"))
+        plugin.fire("UserPromptSubmit")
+        for number in range(count):
+            (plugin.project / f"file{number}.py").touch()
+        return bench.hook("`changed`: 20 files", plugin, "Stop", expect='"x"')
+
     def journal(count):
         plugin = bench.plugin(many(1, 'tell = "x"'))
         plugin.bash("ls")
@@ -137,6 +146,7 @@ def _inputs(bench):
         50_000,
     )
     yield pair(stored, 100)
+    yield pair(changed, 20)
     yield pair(journal, 700)
     yield pair(status, 10)
     yield pair(

@@ -10,6 +10,7 @@ from bench import peers
 from bench.timing import report, table
 from bench.workbench import BOTH_PRESETS, COMMIT, GUARD, command_rules, many, regex_rules
 from tests.harness.plugin import DATA, PYTHON
+from tests.harness.stand_in import EMPTY_BOX, stand_in
 
 
 def run(bench):
@@ -38,9 +39,13 @@ def run(bench):
         guard,
         bench.bash("guard preset, commit with a heredoc", GUARD, COMMIT, target=1.5),
         guard_denied,
+        bench.bash("guard preset, `rm -rf src`", GUARD, "rm -rf src", target=1.5),
+        bench.bash("guard preset, a line of 200 commits", GUARD, f"{COMMIT}\n" * 200, target=2.5),
         bench.bash("both presets, no match", BOTH_PRESETS, "make test", target=1.5),
         bench.bash("both presets, allow", BOTH_PRESETS, expect="allow", target=1.5),
+        bench.bash("both presets, deny", BOTH_PRESETS, "git push -f", expect="deny", target=1.5),
         bench.bash("a counter is updated", many(1, 'max = 99999\ncontext = "x"'), expect="x", target=1.75),
+        bench.bash("`if.count`", many(1, 'if.count = { above = 1 }\ncontext = "x"'), expect="x", target=1.75),
         *_on_a_long_session(bench),
     ]
     rivals = [
@@ -58,6 +63,8 @@ def run(bench):
     report("Hook calls", ours + [peer for _, peer in rivals], rounds=200)
     rows = [[peer.name, case.name, f"{peer.typical / case.typical:.1f}"] for case, peer in rivals]
     table("Peers", ["Peer", "hookkit case", "Times as long"], rows)
+    with stand_in() as pane:
+        report("Keystrokes", [_scheduling_keys(bench, pane.start(EMPTY_BOX))], rounds=100)
     report("Commands", list(_commands(bench)), rounds=15)
 
 
@@ -69,6 +76,13 @@ def _commands(bench):
     yield bench.command(
         "`check`, both presets", bench.plugin(BOTH_PRESETS), "check", expect="wired", target=25
     )
+
+
+def _scheduling_keys(bench, in_tmux):
+    rule = many(1, 'type = "x"\nkeys = ["Up"]\nwait = "1h"\nmax = 99999', "Stop")
+    case = bench.hook("a hook that schedules keystrokes", rule, "Stop", target=1.75)
+    case.env.update(in_tmux, XDG_STATE_HOME=str(case.cwd))
+    return case
 
 
 def _behind_a_shim(bench):
