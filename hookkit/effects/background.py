@@ -8,8 +8,9 @@ from hookkit.effects import plugin_copy
 from hookkit.engine.acting import Performance
 from hookkit.errors import HookkitError
 from hookkit.model.context import Context
+from hookkit.model.firing import Firing
 from hookkit.model.host import Host
-from hookkit.model.jobs import BackgroundRun, Firing, Launch
+from hookkit.model.jobs import BackgroundRun, Launch
 from hookkit.model.outcome import Outcome
 from hookkit.system import files, locks, process, programs, store, trees
 from hookkit.words import running

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hookkit.model.jobs import Firing
+from hookkit.model.firing import Firing
 from hookkit.model.outcome import Outcome
 from hookkit.model.plan import Run
 from hookkit.model.state import State

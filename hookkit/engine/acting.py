@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from hookkit.engine import counting
 from hookkit.engine.match import Match
-from hookkit.model.jobs import Firing, Job, Work
+from hookkit.model import jobs
+from hookkit.model.firing import Firing
+from hookkit.model.jobs import Work
 from hookkit.model.outcome import Outcome
 from hookkit.model.plan import Block, Counter
 from hookkit.model.view import View
@@ -64,7 +66,7 @@ class Performance:
         return block["guards"]
 
     def later(self, work: Work) -> None:
-        self.outcome.jobs.append(Job(self.firing.rule, self.block["key"], self.wait, work, self.firing))
+        self.outcome.jobs.append(jobs.Job(self.firing.rule, self.block["key"], self.wait, work, self.firing))
 
     def problem(self, text: str, error: BaseException | None = None) -> None:
         self.outcome.problem(self.firing.rule, text, error)

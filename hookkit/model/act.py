@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Protocol
 
-from hookkit.model.jobs import Firing, Work
+from hookkit.model.firing import Firing
+from hookkit.model.jobs import Work
 from hookkit.model.outcome import Outcome
 from hookkit.model.plan import Block, Counter
 from hookkit.model.view import View

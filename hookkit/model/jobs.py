@@ -1,29 +1,16 @@
-"""A rule that has matched, and the work that it leaves for after the reply."""
+"""The work that a rule leaves for after the reply."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import Literal, Union
 
+from hookkit.model.firing import Firing
 from hookkit.model.plan import Named, Run
 from hookkit.model.view import View
 
 Keystroke = tuple[Literal["type", "keys", "exit"], str]  # The text, the key, or why the session failed.
 Launch = tuple[list[View], list[str]]  # The views that one start of a program stands for, and its arguments.
-
-
-class Firing:
-    """What a rule did, and enough to take back what it stored."""
-
-    def __init__(self, view: View) -> None:
-        self.rule = view.rule
-        self.overwritten = view.overwritten
-        self.actions: list[str] = []
-        self.counted: list[tuple[str, str]] = []
-        self.rounds: set[str] = set()  # The allowances that it draws on, unless it is dropped.
-        self.keeps_going = False
-        self.unchecked = ""  # Why its `run` gave no verdict.
-        self.objection: View | None = None  # The result of a `run` that would send the agent back.
 
 
 class Typing:

@@ -6,7 +6,8 @@ from typing import Literal
 
 from hookkit.errors import HookkitError, describe, discreet
 from hookkit.model.context import Context
-from hookkit.model.jobs import Firing, Job
+from hookkit.model.firing import Firing
+from hookkit.model.jobs import Job
 from hookkit.model.plan import Named, Rule, Show
 from hookkit.model.request import Request
 from hookkit.model.view import View

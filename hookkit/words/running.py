@@ -5,9 +5,10 @@ from __future__ import annotations
 import time
 
 from hookkit.errors import HookkitError, describe
+from hookkit.model import jobs
 from hookkit.model.act import Act
 from hookkit.model.context import Result
-from hookkit.model.jobs import BackgroundRun, Launch
+from hookkit.model.jobs import Launch
 from hookkit.model.plan import Block, Run, Template
 from hookkit.model.view import View
 from hookkit.system import files, paths
@@ -32,7 +33,7 @@ def start(act: Act, run: Run) -> None:
     if not all(argv for _, argv in launches):
         act.firing.actions.append("(the changed files are all gone)")
     elif run["background"]:
-        act.later(BackgroundRun(run, launches))
+        act.later(jobs.BackgroundRun(run, launches))
     else:
         finish(act, run, launches)
 
