@@ -75,9 +75,9 @@ def picked(test: Test, group: Group, view: View) -> list[str]:
 def _with_link(
     pattern: path_patterns.PathPattern, project: str, view: View
 ) -> list[path_patterns.PathPattern]:
-    home = view.request.workspace.home
+    places = view.request.workspace.places()
     linked = view.context.memo.once(
-        ("link", pattern, project), path_patterns.through_link, pattern, project, home
+        ("link", pattern, project), path_patterns.through_link, pattern, project, places
     )
     return [pattern, linked] if linked else [pattern]
 

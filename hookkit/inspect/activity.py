@@ -125,5 +125,5 @@ class Activity:
             return needles
         text = "\n".join(spelling for path in named for spelling in self.spellings(path)).lower()
         workspace = self._call.workspace  # In a replay it outlasts the call, and so saves these looks.
-        signs = workspace.memo.once(id(needles), links.signs, needles, workspace.project, workspace.home)
+        signs = workspace.memo.once(id(needles), workspace.places().signs, needles, workspace.project)
         return [needle for needle, sign in signs if sign in text]

@@ -36,7 +36,10 @@ def _spellings(command: Command, path: str) -> set[str]:
 
 
 def _resolved(command: Command, path: str) -> str:
-    return command.line.once(("resolved", path), paths.resolve, path) if command.place.is_local else path
+    if not command.place.is_local:
+        return path
+    once = command.line.once
+    return once(("resolved", path), paths.resolve, path, once("no links", set[str]))
 
 
 def seen_from(project: str, command: Command) -> Command:

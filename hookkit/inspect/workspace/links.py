@@ -21,33 +21,34 @@ def root(anchor: str, project: str, home: str) -> str:
     return home if anchor == "~" else ""
 
 
-def target(place: str, project: str, home: str) -> str | None:
-    """Where a place such as `./a/b` or `~/a` really is, if one of its own names is a link."""
-    anchor, *names = place.split("/")
-    path = root(anchor, project, home)
-    for at, name in enumerate(names, 1):
-        path += "/" + name
-        if not (kind := files.kind(path)):
-            break
-        if kind == "l":
-            return paths.resolve("/".join([path, *names[at:]]))
-    return None
+class Places:
+    """Finds the links among the places that patterns name. Many share a folder, which is looked at once."""
 
+    def __init__(self, home: str) -> None:
+        self._home = home
+        self._kinds: dict[str, str] = {}
 
-def signs(needles: Iterable[str], project: str, home: str) -> list[tuple[str, str]]:
-    """Each needle, with a lower-case text that a path holds if the needle's pattern can match it."""
-    found = []
-    kinds: dict[tuple[str, str], str] = {}
-    for needle in needles:
-        anchor, is_place, names = needle.partition("/")
-        found.append((needle, (names if is_place else needle).lower() if needle.isascii() else ""))
-        if is_place:
-            # Most places are not there at all, which one look at their first name tells.
-            first = anchor, names.partition("/")[0]
-            if first not in kinds:
-                kinds[first] = files.kind(f"{root(anchor, project, home)}/{first[1]}")
-            real = target(needle, project, home) if kinds[first] else None
+    def target(self, place: str, project: str) -> str | None:
+        """Where a place such as `./a/b` or `~/a` really is, if one of its own names is a link."""
+        anchor, *names = place.split("/")
+        path = root(anchor, project, self._home)
+        for at, name in enumerate(names, 1):
+            path += "/" + name
+            if (kind := self._kinds.get(path)) is None:
+                kind = self._kinds[path] = files.kind(path)
+            if not kind:
+                break
+            if kind == "l":
+                return paths.resolve("/".join([path, *names[at:]]))
+        return None
+
+    def signs(self, needles: Iterable[str], project: str) -> list[tuple[str, str]]:
+        """Each needle, with a lower-case text that a path holds if the needle's pattern can match it."""
+        found = []
+        for needle in needles:
+            _, is_place, names = needle.partition("/")
+            found.append((needle, (names if is_place else needle).lower() if needle.isascii() else ""))
             # In another checkout, the link leads to the same place in that one.
-            if real is not None:
+            if is_place and (real := self.target(needle, project)) is not None:
                 found.append((needle, real.removeprefix(paths.resolve(project)).lower()))
-    return found
+        return found

@@ -54,10 +54,10 @@ def needle(pattern: PathPattern) -> str:
     return "/".join([(anchor or ".").strip("/"), *map(str, segments[:fixed])]) if fixed else literal
 
 
-def through_link(pattern: PathPattern, project: str, home: str) -> PathPattern | None:
+def through_link(pattern: PathPattern, project: str, places: links.Places) -> PathPattern | None:
     """The pattern for where its place really is, if that is a link. A name is looked for in the project."""
     fixed = _fixed(pattern)
-    real = links.target(needle(pattern), project, home) if fixed else None
+    real = places.target(needle(pattern), project) if fixed else None
     return None if real is None else ("/", (*filter(None, real.split("/")), *pattern[1][fixed:]), "")
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.inspect.memo import Memo
-from hookkit.inspect.workspace import branch, projects
+from hookkit.inspect.workspace import branch, links, projects
 from hookkit.system import files, paths
 
 
@@ -38,6 +38,9 @@ class Workspace:
     def project_for(self, path: str) -> str:
         """As `project_of`, with the project in use for a path outside every checkout."""
         return self.project_of(path) or self.project
+
+    def places(self) -> links.Places:
+        return self.memo.once("places", links.Places, self.home)
 
     def resolved(self, folder: str) -> str:
         if folder not in self._resolved:

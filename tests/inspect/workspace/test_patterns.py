@@ -30,7 +30,7 @@ def matches(text, path, project="/h/build/app", home="/h"):
 def test_matches(text, matching, other):
     assert matches(text, matching)
     assert not matches(text, other)
-    signs = links.signs([patterns.needle(patterns.parse(text))], "/h/build/app", "/h")
+    signs = links.Places("/h").signs([patterns.needle(patterns.parse(text))], "/h/build/app")
     assert any(sign in matching for _, sign in signs)
 
 
