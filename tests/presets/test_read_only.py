@@ -1,6 +1,7 @@
 """`hookkit:read-only`. No line here is ever run."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -42,6 +43,13 @@ gh api -X GET search/issues -f q=a --jq '.items[].title'
 gh api graphql -f query='{ viewer { login } }'
 kubectl --context prod get secrets -n web
 gcloud beta run services describe api --region europe-west1
+sed ':a;N;$!ba;s/a/b/g' README.md
+yq '.jobs[] | select(.name == "a")' ci.yml; yq -o json ci.yml
+npm run -w api; npm audit --omit dev; pnpm ls --filter api
+go list -m -u all; go list -m -versions github.com/a/b
+docker search bitnami/redis; docker inspect -f 'is {{.State.Status}}' web
+helm install a ./chart --dry-run -f values.yaml
+az acr repository list -n shop; az storage blob list --account-name shop -c a
 """
 
 WRITES_OR_RUNS = r"""
@@ -106,6 +114,11 @@ xxd a b
 tree -Lo 1 a
 sed 'w a' -e p
 sed -n 's/a/b/e' a
+sed ':a w b' a
+sed 'ba;w b' a
+helm install a b --dry-run=false
+helm uninstall a --dry-run --dry-run=false
+helm uninstall -n --dry-run a
 sed --expression='w a' b
 awk '{ print > "a" }'
 awk '{ printf "a" | "sh" }'
@@ -210,6 +223,8 @@ ls -A | xargs cat
 wc --files0-from=.env
 date -f .env
 yq .env
+yq -n 'env(A)'
+yq secrets.yml
 cat ~/.aws/credentials
 cat ~/.zshrc
 cat /home/other/.ssh/work
@@ -240,6 +255,7 @@ git log -p -- '*.env'
 git log -p -- ':(glob)**/.en?'
 git log -L1,5:.env
 git blame .env
+git archive HEAD .env
 git -C ~/.password-store log -p
 git grep KEY HEAD -- .env
 git config --list
@@ -305,11 +321,23 @@ def test_a_read_of_a_secret_is_not(preset, line):
     assert not preset.approves(line)
 
 
+@pytest.mark.parametrize("line", Path(__file__).with_name("near_misses.txt").read_text().splitlines())
+def test_a_near_miss_is_not(preset, line):
+    assert not preset.approves(line)
+
+
 def test_a_secret_that_git_tracks_stops_patches_and_searches(tmp_path):
     preset = Approver(tmp_path)
     (preset.project / "src").mkdir()
     git(preset.project, "init")
-    showing = ("git diff", "git log -p", "git show HEAD", "git grep KEY", "git ls-files | xargs cat")
+    showing = (
+        "git diff",
+        "git log -p",
+        "git show HEAD",
+        "git grep KEY",
+        "git archive HEAD",
+        "git ls-files | xargs cat",
+    )
     assert all(map(preset.approves, showing))
     git(preset.project, "add", ".env")
     assert not any(map(preset.approves, showing))

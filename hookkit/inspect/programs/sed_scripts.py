@@ -19,6 +19,11 @@ def is_plain(script: str) -> bool:
     while at < len(script):
         if script[at] in _PLAIN:
             at += 1
+        elif script[at] in ":bt" and "\n" not in script:  # BSD sed takes the rest of the line for the label.
+            label = script[at + 1 :].partition(";")[0]
+            if label and not label.lstrip(" ").isalnum():
+                return False
+            at += len(label) + 1
         elif script[at] == "/":
             at = _past(script, at + 1, "/")
         elif script[at] in "sy" and (mark := script[at + 1 : at + 2]) and mark in "/|#,:@":
