@@ -54,7 +54,7 @@ def plain_names(node):
     """The programs that tree-sitter finds, where they are spelt as one plain word."""
     names = Counter()
     if node.type == "command_name" and node.children[0].type == "word" and b"\\" not in node.text:
-        names[node.text.decode().rpartition("/")[2]] += 1
+        names[node.text.decode().rpartition("/")[2].removesuffix(".exe")] += 1
     return sum(map(plain_names, node.children), names)
 
 

@@ -32,6 +32,10 @@ def test_a_recorded_session(log, respell):
         log.path.write_text("".join(json.dumps(json.loads(line)) + "\n" for line in log.path.open()))
     assert {name: fact(name, log) for name in WITHOUT_MOD} == {
         "idle": True,
+        "input_tokens": 12280,
+        "cached_tokens": 9580,
+        "output_tokens": 180,
+        "total_tokens": 12460,
         "context_tokens": 1450,
         "context_percent": 0,
         "title": None,
