@@ -96,4 +96,4 @@ def _ring(terminal: Terminal) -> bool:
 
 
 def _succeeds(command: list[str], **variables: str) -> bool:
-    return captured.output(command, _TIMEOUT, {**os.environ, **variables}) is not None
+    return captured.output(command, _TIMEOUT, variables) is not None

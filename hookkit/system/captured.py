@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 
 if sys.platform == "win32":
-    from hookkit.system.windows import run
+    from hookkit.system.windows import captured as own
+else:
+    from hookkit.system.unix import captured as own
 
 
-def output(argv: Sequence[str], timeout: float | None, env: Mapping[str, str] = os.environ) -> bytes | None:
-    """What it prints. None if it is missing, fails or takes too long."""
+def output(
+    argv: Sequence[str], timeout: float | None, variables: Mapping[str, str | None] | None = None
+) -> bytes | None:
+    """What it prints. None if it is missing, fails or takes too long. A variable that is None is unset."""
     try:
-        command: str | Sequence[str] = argv
-        if sys.platform == "win32":
-            command, env = run.prepared(list(argv), None, env)
-        done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, env=env, timeout=timeout
-        )
-    except (OSError, ValueError, subprocess.TimeoutExpired):
+        return own.output(argv, timeout, variables or {})
+    except (OSError, ValueError):
         return None
-    return None if done.returncode else done.stdout

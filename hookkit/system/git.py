@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import tempfile
-
-from hookkit.errors import HookkitError
 from hookkit.system import captured, paths
-from hookkit.system.portable import os
 
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # Set inside a git hook.
-_LIST_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
 def ask(folder: str, *arguments: str) -> str | None:
     """git's output; None if it fails or is not installed."""
-    environment = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
-    said = captured.output(["git", "-C", *map(paths.native, (folder, *arguments))], None, environment)
-    return None if said is None else os.fsdecode(said).removesuffix("\n")
+    argv = ["git", "-C", *map(paths.native, (folder, *arguments))]
+    said = captured.output(argv, None, dict.fromkeys(_OTHER_REPOSITORY))
+    return None if said is None else said.decode("utf-8", "surrogateescape").removesuffix("\n")
 
 
 def worktrees(folder: str) -> list[str]:
@@ -25,20 +20,3 @@ def worktrees(folder: str) -> list[str]:
     return [
         paths.canonical(line.removeprefix("worktree ")) for line in listed if line.startswith("worktree ")
     ]
-
-
-def ignored(folder: str) -> set[str] | None:
-    """The absolute paths of what git ignores in `folder`. None without git."""
-    listed = ask(folder, *_LIST_IGNORED)
-    if listed is None and _in_repository(folder) and ask(folder, "rev-parse", "--git-dir") is None:
-        raise HookkitError(f"cannot learn what git ignores: `git status` must work in {folder}")
-    if listed is None or listed == "./\0":
-        # No repository, or one that ignores the whole folder: the folder's own .gitignore files still count.
-        with tempfile.TemporaryDirectory() as scratch:
-            ask(scratch, "init", "--bare")
-            listed = ask(folder, f"--git-dir={scratch}", "--work-tree=.", *_LIST_IGNORED)
-    return None if listed is None else {f"{folder}/{name.rstrip('/')}" for name in listed.split("\0") if name}
-
-
-def _in_repository(folder: str) -> bool:
-    return os.path.exists(folder + "/.git") or (folder != "/" and _in_repository(os.path.dirname(folder)))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from hookkit.authoring.pack import archive, leaks
 from hookkit.errors import HookkitError
 from hookkit.hosts.site import SCHEMA
-from hookkit.system import disk, files, git
+from hookkit.system import disk, files, git_ignores
 from hookkit.system.portable import os
 
 _LITTER = re.compile(r"\.DS_Store|__pycache__|\.venv|\.(?:mypy|pytest|ruff)_cache|.*~|\..*\.sw[op]")
@@ -32,7 +32,7 @@ class Contents:
         self._only = only
         self.packed: dict[str, str] = {}
         self.left_out: dict[str, str] = {}
-        self._ignored = git.ignored(root)
+        self._ignored = git_ignores.ignored(root)
         self._walk("", (root,))
 
     def _walk(self, prefix: str, opened: tuple[str, ...]) -> None:
@@ -41,7 +41,7 @@ class Contents:
         if self._ignored is None and ".gitignore" in entries:
             raise HookkitError(f"git is needed to read {disk.shown(folder + '/.gitignore')}; install it")
         if prefix and ".git" in entries:
-            self._ignored = {*(self._ignored or ()), *(git.ignored(folder) or ())}
+            self._ignored = {*(self._ignored or ()), *(git_ignores.ignored(folder) or ())}
         for entry in entries:
             if self._only and not any(disk.inside(name, prefix + entry) for name in self._only):
                 continue

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hookkit.errors import HookkitError
-from hookkit.system import disk, git, json
+from hookkit.system import disk, git_ignores, json
 from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 
@@ -40,7 +40,7 @@ def _shipped_servers(path: str, root: str) -> object:
         listed = SettingsFile(path).data
         if not listed or os.path.islink(path) or not disk.inside(path, root):
             return None
-        if any(disk.inside(path, ignored) for ignored in git.ignored(root) or ()):
+        if any(disk.inside(path, ignored) for ignored in git_ignores.ignored(root) or ()):
             return None
     except (HookkitError, OSError):
         return None
