@@ -357,7 +357,7 @@ def test_copy_a_file_before_it_is_edited(kitchen):
     assert kitchen.write(kitchen.file(".env"), event="PreToolUse").silent
     for version in ("one", "two"):
         assert kitchen.write(kitchen.file("-a.py", version), event="PreToolUse", tool_use_id=version).silent
-    copies = {re.sub(TIME, "TIME", path.name): path.read_text() for path in kitchen.data.iterdir()}
+    copies = {re.sub(r"^\d{10}", "TIME", path.name): path.read_text() for path in kitchen.data.iterdir()}
     assert copies == {"TIME-one--a.py": "one", "TIME-two--a.py": "two"}
     kitchen.stub("cp", "disk full", status=1)
     result = kitchen.write("-a.py", event="PreToolUse")
@@ -387,7 +387,7 @@ def test_save_the_transcript_before_compaction(plugin, kitchen):
     transcript.chmod(0o600)
     assert plugin.fire("PreCompact", transcript_path=str(transcript)).silent
     (copy,) = kitchen.data.iterdir()
-    assert re.fullmatch(rf"{TIME}-manual-session-1\.jsonl", copy.name)
+    assert re.fullmatch(r"\d{10}-manual-session-1\.jsonl", copy.name)
     assert (copy.read_text(), copy.stat().st_mode & 0o777) == ("{}\n", 0o600)
 
 
