@@ -17,6 +17,7 @@ class Answer(TypedDict):
     reason: str
     context: str
     tell: str
+    fault: str  # Why it gave no answer.
     tool_input: JsonObject | None
     fields: dict[str, object]
 

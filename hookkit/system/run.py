@@ -32,7 +32,8 @@ class _Output:
 
     def text(self) -> str:
         gap = f"\n[{self.dropped} bytes left out]\n".encode() if self.dropped else b""
-        text = (self.head + gap + self.tail).decode("utf-8", "replace").rstrip("\r\n")
+        text = (self.head + gap + self.tail).decode("utf-8", "replace")
+        text = text.removeprefix("\ufeff").rstrip("\r\n")
         return text.replace("\r\n", "\n") if paths.WINDOWS else text
 
 

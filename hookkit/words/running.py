@@ -126,8 +126,8 @@ def _relayed(act: Act, block: Block, views: list[View]) -> bool:
     if view.status == TIMED_OUT:
         return False
     answer = view.answer = view.request.read_answer(view.status or 0, view.stdout or "", view.stderr)
-    if view.status and answer["tell"]:
-        answer["tell"] = f"hookkit: rule `{name}`: {answer['tell']}"
+    if answer["fault"]:
+        answer["tell"] = f"hookkit: rule `{name}`: {answer['fault']}"
     if act.firing.rule["mode"] and answer["decision"] in ("deny", "ask"):
         answer["decision"] = act.firing.rule["mode"]
     if any(answer.values()):

@@ -8,6 +8,7 @@ from hookkit.system import json
 
 _BLOCKS = 2
 _PLAIN_IS_CONTEXT = ("SessionStart", "UserPromptSubmit", "UserPromptExpansion", "PreCompact")
+_REPLY_KEYS = ("hookSpecificOutput", "decision", "continue", "systemMessage")
 _DECISIONS = {"block": "deny", "approve": "allow"}
 
 
@@ -19,6 +20,7 @@ def read(event_name: str, status: int, stdout: str, stderr: str) -> Answer:
         "reason": "",
         "context": "",
         "tell": "",
+        "fault": "",
         "tool_input": None,
         "fields": {},
     }
@@ -27,21 +29,26 @@ def read(event_name: str, status: int, stdout: str, stderr: str) -> Answer:
     elif reply is not None:
         _take_reply(reply, event_name, answer)
     elif status:
-        answer["tell"] = f"its program failed with status {status}: {stderr.partition(chr(10))[0]}"
+        answer["fault"] = f"its program failed with status {status}: {stderr.partition(chr(10))[0]}"
     elif event_name in _PLAIN_IS_CONTEXT:
         answer["context"] = stdout
     elif event_name == "WorktreeCreate":
         answer["fields"] = {"worktreePath": stdout.strip()}
+    elif any(f'"{key}"' in stdout for key in _REPLY_KEYS):
+        answer["fault"] = "its program's reply is not valid JSON, or is over 256 KiB, so it was ignored"
     return answer
 
 
 def _parsed(stdout: str) -> json.JsonObject | None:
-    """The host drops a reply that follows a stray line. Here it counts, since it may be a denial."""
+    """The host drops a reply among stray lines. Here it counts, since it may be a denial."""
     start = 0 if stdout.lstrip().startswith("{") else stdout.find("\n{")
+    found = stdout[start : stdout.rfind("}") + 1] if start >= 0 else ""
     try:
-        return json.table(json.loads(stdout[start:])) if start >= 0 else None
+        reply = json.table(json.loads(found))
     except ValueError:
         return None
+    is_alone = found.strip() == stdout.strip()
+    return reply if is_alone or any(key in reply for key in _REPLY_KEYS) else None
 
 
 def _take_reply(reply: json.JsonObject, event_name: str, answer: Answer) -> None:
