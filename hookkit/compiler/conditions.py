@@ -104,7 +104,8 @@ class Clause(WrittenClause):
             tools = [tool for option in shapes.listed(self.name, self.value) for tool in _tools(option)]
             return [compile_test(self.name, tools, names)]
         if self.is_plain("branch"):
-            branches = [one for option in shapes.listed(self.name, self.value) for one in _either(option)]
+            options = lists.unbraced(shapes.listed(self.name, self.value))
+            branches = [one for option in options for one in _either(option)]
             return [compile_test(self.name, branches, names)]
         return [compile_test(self.name, self.value, names)]
 
@@ -210,7 +211,7 @@ def _reference(words: list[str], names: Names) -> Reference:
 
 def _either(option: object) -> list[object]:
     """`main|master`. A bar inside a template starts a filter."""
-    return [*re.split(r"\|(?![^{]*\}\})", option)] if isinstance(option, str) else [option]
+    return [*re.split(r"\s*\|(?![^{]*\}\})\s*", option)] if isinstance(option, str) else [option]
 
 
 def _tools(option: object) -> list[object]:
@@ -219,6 +220,7 @@ def _tools(option: object) -> list[object]:
         return _either(option)
     if re.search(r"[\^$+\\[]|\.[^*]|\(.*\|", option):
         return [{"regex": option}]
-    tools = [tool.strip().replace(".*", "*") or "*" for tool in re.split("[|,]", option.strip("|, "))]
+    names = re.split("[|,]", "|".join(lists.unbraced([option])).strip("|, "))
+    tools = [tool.strip().replace(".*", "*") or "*" for tool in names]
     # Some hosts turn the hyphens of a server's name, and of its tools', into underscores.
     return [*tools, *(tool.replace("-", "_") for tool in tools if "__" in tool and "-" in tool)]

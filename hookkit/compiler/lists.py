@@ -11,7 +11,9 @@ from hookkit.words.keys import CONDITION_KEYS
 
 _NAME = r"[\w/-]+"
 _REFERENCE = rf"\{{\{{\s*list\.({_NAME})\s*\}}\}}"
-_CHOICES = r"(?<![{[])\{([^{}]*,[^{}]*)\}(?!\})"
+_TEMPLATE = r"\{\{(?:'[^']*'|[^{}'])*\}\}"
+_CHOICE = rf"(?:{_TEMPLATE}|[^{{}},])*"
+_TEMPLATE_OR_CHOICES = rf"{_TEMPLATE}|(?<!\[)\{{({_CHOICE}(?:,{_CHOICE})+)\}}"
 _LENGTH_LIMIT = 10_000
 
 Option = TypeVar("Option")
@@ -21,14 +23,19 @@ def unbraced(options: list[Option]) -> list[Option | str]:
     """`*.{js,ts}` as `*.js` and `*.ts`."""
     spread: list[Option | str] = []
     for option in options:
-        if isinstance(option, str) and "," in option and (found := re.search(_CHOICES, option)):
+        if isinstance(option, str) and "," in option and (found := _innermost_choices(option)):
             before, after = option[: found.start()], option[found.end() :]
-            spread += unbraced([before + choice.strip() + after for choice in found[1].split(",")])
+            choices = re.findall(f"({_CHOICE}),", found[1] + ",")
+            spread += unbraced([before + choice.strip() + after for choice in choices])
             if len(spread) > _LENGTH_LIMIT:
                 raise Invalid(f"the braces give more than {_LENGTH_LIMIT:,} patterns")
         else:
             spread.append(option)
     return spread
+
+
+def _innermost_choices(text: str) -> re.Match[str] | None:
+    return next((found for found in re.finditer(_TEMPLATE_OR_CHOICES, text) if found[1]), None)
 
 
 class Lists:

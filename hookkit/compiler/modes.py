@@ -48,6 +48,8 @@ def by_id(
 
 
 def _mode(pattern: str, value: object) -> str:
+    if isinstance(value, list):
+        raise Invalid(f"`{pattern}` is below `[mode]`, so TOML puts it there; move it to the top of the file")
     if isinstance(value, dict):
         raise Invalid(f'an id with a dot needs quotes, as in `"{pattern}.{next(iter(value), "x")}" = "ask"`')
     if value is False or value == "off":

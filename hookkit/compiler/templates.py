@@ -13,6 +13,7 @@ from hookkit.system import regex
 from hookkit.words import filters
 from hookkit.words.subjects import FOR_TEMPLATES, RUN_RESULTS, SUBJECTS
 
+CHOICES = r"(?<!\{)\{[\w./*-]+(?:, ?[\w./*-]+)+\}"  # As in `*.{js,ts}`.
 _QUOTED = r"""'[^']*'|"[^"]*\""""
 _SLOT = rf"""\{{\{{((?:{_QUOTED}|[^'"{{}}])*)\}}\}}"""
 _STAGE = rf"""(?:{_QUOTED}|\[(?:{_QUOTED}|[^]'"])*\]|[^|'"])*"""
@@ -54,8 +55,19 @@ def compile_slot(inside: str, names: Names) -> str | Slot:
         if not name.startswith("$.") and not stages:
             return name
     used = [compile_filter(stage, names) for stage in stages]
+    _require_matchable(name, used)
     is_data = any(use["name"] in _READ_DATA for use in used)
     return {**(_data if is_data else _reference)(name, names), "filters": used}
+
+
+def _require_matchable(name: str, used: list[FilterUse]) -> None:
+    """`matching` takes a plain wildcard, and is easily given a path pattern, which would match nothing."""
+    for use in (use for use in used if use["name"] == "matching"):
+        if re.search(CHOICES, use["text"]):
+            raise Invalid("braces do not expand in `matching`, which takes one wildcard")
+        is_absolute = use is used[0] and name in ("changed", "path", "writes")
+        if is_absolute and not re.match(r"[*?/]|\w:", use["text"]):
+            raise Invalid(f"`{name}` gives absolute paths, so write `matching '*/{use['text']}'`")
 
 
 def _data(name: str, names: Names) -> Reference:

@@ -74,8 +74,10 @@ def _finished(key: str, wanted: object, folded: bool) -> ValueTest:
         return ("wildcard", wildcard.parse(str(wanted)))
     number = wanted if isinstance(wanted, (int, float)) and not isinstance(wanted, bool) else None
     if key in _NUMERIC:
-        if number is None or (key == "every" and number <= 0):
-            raise shapes.wrong(key, "a number above zero" if key == "every" else "a number", wanted)
+        if number is None:
+            raise shapes.wrong(key, "a number", wanted)
+        if key == "every" and number <= 0:
+            raise Invalid("`every` takes a number above zero")
         return (_NUMERIC[key], number)
     if key == "regex":
         return ("regex", *frozen_regex(shapes.text(key, wanted), folded))

@@ -9,6 +9,7 @@ from hookkit.compiler import names
 from hookkit.compiler.conditions import Clause
 from hookkit.compiler.rules import Definition
 from hookkit.compiler.suggest import hint, is_close, nearest
+from hookkit.compiler.templates import CHOICES
 from hookkit.compiler.walk import action_names
 from hookkit.inspect import wildcard
 from hookkit.words.subjects import ALL, HOSTS
@@ -45,6 +46,10 @@ def _misread_pattern(clause: Clause, pattern: str, rule: Definition) -> str | No
     if _looks_like_regex(clause, re.sub(r"\{\{.*?\}\}", "x", pattern)):
         advice = "write a list of texts" if "|" in pattern else "write `{ regex = '...' }`"
         return f"`{pattern}` is read as a wildcard, in which regex syntax is plain text; {advice}"
+    takes_braces = clause.subject == "branch" or clause.word.shape in ("path", "paths", "glob")
+    if not takes_braces and (found := re.search(CHOICES, pattern)):
+        advice = "write `a|b`, or a list" if clause.word.shape == "command" else "write a list"
+        return f"`{found[0]}` is plain text here, where braces do not expand; {advice}"
     if clause.name == "command_name" and pattern.startswith("/"):
         return f"a command's name has no slash: write `{pattern[1:]}`"
     if clause.subject == "content" and pattern and "*" not in pattern:
