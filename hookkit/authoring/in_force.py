@@ -8,10 +8,12 @@ from hookkit.authoring import loading, location
 from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
 from hookkit.hosts import sites
+from hookkit.hosts.claude import settings
 from hookkit.hosts.site import Site
 from hookkit.inspect.workspace import projects
 from hookkit.model import folders
-from hookkit.system import disk
+from hookkit.system import disk, json
+from hookkit.system.json import JsonObject
 from hookkit.system.portable import os
 from hookkit.system.terminal import one_line
 
@@ -23,6 +25,15 @@ def sites_here() -> list[Site]:
         project = kind.project_here()
         found += kind.scopes_in_force(project) + kind.plugins(project)
     return found
+
+
+def _settings_here() -> JsonObject:
+    return settings.merged([site.wiring for site in sites.USUAL.scopes_in_force(sites.USUAL.project_here())])
+
+
+def environment() -> JsonObject:
+    """The variables that the settings give to every hook."""
+    return json.table(_settings_here().get("env"))
 
 
 def rules_files() -> list[str]:
@@ -46,6 +57,8 @@ def rulesets(named: str | None) -> list[Ruleset]:
     """Only the `named` rules, if there are any. Past the first, those that do not load are reported."""
     first, *others = (not named and rules_files()) or [location.find_rules(named)]
     found = [loading.load(first)]
+    if not named and _settings_here().get("disableAllHooks"):
+        print("hookkit: no rule runs here, since the settings have `disableAllHooks`", file=sys.stderr)
     for path in others:
         try:
             found.append(loading.load(path))

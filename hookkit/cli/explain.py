@@ -23,6 +23,8 @@ _EXAMPLES = """examples:
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_args(argv)
+    if options.host in (None, "", "claude"):
+        options.set[:0] = (f"env.{name}={json.dumps(text)}" for name, text in in_force.environment().items())
     told = story.tell(options, in_force.rulesets(options.rules))
     print(json.dumps(told, indent=2, default=str) if options.json else "\n".join(narrate(told)))
     return 0

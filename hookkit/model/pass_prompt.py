@@ -4,4 +4,7 @@ PROMPT = "hookkit pass"
 
 
 def is_one(prompt: object) -> bool:
-    return isinstance(prompt, str) and len(prompt) < 40 and " ".join(prompt.lower().split()) == PROMPT
+    """It may be pasted with its quotes, or end as a sentence does."""
+    if not isinstance(prompt, str) or len(prompt) >= 40:
+        return False
+    return " ".join(prompt.lower().split()).strip("`'\".! ") == PROMPT

@@ -52,19 +52,28 @@ def _splice(text: str, new: Any, lead: str, indent: str) -> str:
     if not (old and new and type(old) is type(new) and isinstance(new, (dict, list))):
         return _fresh(new, lead, indent)
     members = _members(text)
-    by_key = {member.key: member for member in members}
+    unused = list(members)
     parts = []
     for at, (key, value) in enumerate(new.items() if isinstance(new, dict) else ((None, v) for v in new)):
-        lead = members[min(at, len(members) - 1)].lead
-        if at and len(members) == 1:
-            lead = lead or " "
-        kept = by_key.get(key) if key is not None else next((m for m in members if m.value == value), None)
+        kept = next((m for m in unused if m.key == key and (key is not None or m.value == value)), None)
+        lead = _lead(members, unused, kept) if at else members[0].lead
         if kept:
+            unused.remove(kept)
             parts.append(lead + kept.head + _splice(kept.text, value, lead, indent))
         else:
-            head = "" if key is None else f"{json.dumps(key)}: "
+            head = "" if key is None else f"{json.dumps(key, ensure_ascii=False)}: "
             parts.append(lead + head + _fresh(value, lead, indent))
     return text[0] + ",".join(parts) + text[members[-1].end :]
+
+
+def _lead(members: list[_Member], unused: list[_Member], kept: _Member | None) -> str:
+    """The space before a member that is not the first. One that stays keeps its own, blank lines and all."""
+    if kept is None or kept is members[0]:
+        last = members[-1].lead
+        return re.sub(r"\s*?(\r?\n[ \t]*)\Z", r"\1", last) or " " * (len(members) == 1)
+    before = members[members.index(kept) - 1]
+    takes_its_line = before in unused and "\n" in before.lead and "\n" not in kept.lead
+    return before.lead if takes_its_line else kept.lead
 
 
 def _fresh(value: Any, lead: str, indent: str) -> str:

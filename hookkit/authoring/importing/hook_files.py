@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from hookkit.authoring import loading, location, wording
 from hookkit.authoring.importing import adding
 from hookkit.authoring.install import setup
+from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
 from hookkit.hosts import sites
 from hookkit.hosts.claude.wiring import command_line, entries, wrapping
@@ -18,6 +19,8 @@ from hookkit.system.json import JsonObject
 from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 from hookkit.system.terminal import one_line
+
+_Carried = tuple[Hook, adding.NewRule]
 
 
 def convert(path: str, rules_path: str | None, only_print: bool) -> bool:
@@ -39,8 +42,20 @@ def convert(path: str, rules_path: str | None, only_print: bool) -> bool:
     elif carried:
         adding.add(rules, ruleset)
         setup.synchronize(sites.required(ruleset.file))
+        carried = list(_in_effect(carried, loading.load(ruleset.file)))
         _take_out([hook for hook, _ in carried], path)
     return len(carried) == len(foreign)
+
+
+def _in_effect(carried: list[_Carried], ruleset: Ruleset) -> Iterator[_Carried]:
+    """A wildcard in `off` or `[mode]` may catch a new rule, which then would not run its hook."""
+    running = {rule.id for rule in ruleset.rules if rule.mode != "trial"}
+    for hook, rule in carried:
+        if rule.id in running:
+            yield hook, rule
+        else:
+            text = f"{rule.id} is off or on trial, so its hook is left as it is; import again once it is not"
+            print(one_line(text), file=sys.stderr)
 
 
 def _site_of(path: str) -> Site | None:
@@ -60,9 +75,7 @@ def _destination(origin: Site | None, rules_path: str | None) -> Site:
     return site
 
 
-def _carried(
-    hooks: list[Hook], known: dict[str, JsonObject], path: str, is_home: bool
-) -> Iterator[tuple[Hook, adding.NewRule]]:
+def _carried(hooks: list[Hook], known: dict[str, JsonObject], path: str, is_home: bool) -> Iterator[_Carried]:
     """`is_home` if the rules belong to the plugin or scope that has the hooks."""
     for hook in hooks:
         what = str(wording.redacted(command_line.gist(hook["hook"], hook["event"], "hooks")))
@@ -96,11 +109,11 @@ def _take_out(carried: list[Hook], path: str) -> None:
     table = file.data["hooks"]
     for event in dict.fromkeys(hook["event"] for hook in carried):
         gone = [(hook["matcher"], hook["hook"]) for hook in carried if hook["event"] == event]
-        for group in list(table[event]):
-            handlers = entries.handlers_of(group)
-            handlers[:] = [one for one in handlers if (json.table(group).get("matcher", ""), one) not in gone]
-        table[event] = list(filter(entries.handlers_of, table[event]))
+        for group in list(filter(entries.handlers_of, table[event])):
+            group["hooks"] = [one for one in group["hooks"] if (group.get("matcher", ""), one) not in gone]
+            if not group["hooks"]:
+                table[event].remove(group)
         if not table[event]:
             del table[event]
-    file.save()
-    print(f"took {wording.counted(len(carried), 'hook')} out of {disk.shown(path)}")
+    if file.save():
+        print(f"took {wording.counted(len(carried), 'hook')} out of {disk.shown(path)}")

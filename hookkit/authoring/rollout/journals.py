@@ -18,6 +18,8 @@ from hookkit.system.json import JsonObject
 from hookkit.system.portable import glob, os
 from hookkit.system.terminal import one_line, paint
 
+_ENTRY_START = b'{"version":'  # One that a full disk cut short shares its line with the next.
+
 
 def folders_of(rules_file: str) -> list[str]:
     """Where its log is, and where 0.1.0 kept one for each worktree."""
@@ -117,10 +119,11 @@ class Follower:
         entries = []
         for row in lines:
             try:
-                entry = json.loads(row.decode())
+                entry = json.loads(row[max(row.rfind(_ENTRY_START), 0) :].decode())
                 entry.update(time=float(entry["time"]), plugin=self._name)
-            except (ValueError, TypeError, KeyError, AttributeError):
-                continue  # Cut short by a full disk.
+                time.localtime(entry["time"])
+            except (ValueError, TypeError, KeyError, AttributeError, OverflowError, OSError):
+                continue
             entries.append({**entry, "reason": self._exit_reason(entry)} if entry.get("failed") else entry)
         return entries
 
@@ -140,7 +143,7 @@ def line(entry: JsonObject, with_plugin: bool) -> str:
         return one_line(str(entry.get(key, "")))
 
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(entry["time"]))
-    what = one_line(", ".join(entry.get("actions", []))) or "no match"
+    what = one_line(", ".join(map(str, json.listed(entry.get("actions"))))) or "no match"
     if "error" in entry:
         what = paint(f"error: {text('error')}", "red", sys.stdout)
     elif "reason" in entry:

@@ -45,7 +45,7 @@ def carry(key: str, origin: Site, destination: Site, is_move: bool) -> str:
         disk.require_writable(source.path)
         _remove(node, source.data)
     if not target.exists and destination.scope != "project":
-        files.replace(target.path, b"")  # A private file, since settings can hold keys.
+        files.replace(os.path.realpath(target.path), b"")  # A private file, since settings can hold keys.
     if destination.scope == "local":
         setup.hide_from_git(destination, target.path)
     was_added = target.save()

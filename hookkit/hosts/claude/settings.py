@@ -34,11 +34,18 @@ def known_projects() -> list[str]:
     return sorted(filter(os.path.isdir, json.table(record.get("projects"))))
 
 
+def merged(settings_files: Sequence[str]) -> JsonObject:
+    """The strongest value of each key, and of each name in a table, given the files, weakest first."""
+    found: JsonObject = {}
+    for path in (*settings_files, *managed_files()):
+        for key, value in read(path).items():
+            found[key] = json.table(found.get(key)) | value if isinstance(value, dict) else value
+    return found
+
+
 def enabled_plugins(settings_files: Sequence[str], project: str) -> Iterator[str]:
     """The folder of each plugin that a session in `project` loads, given its settings, weakest first."""
-    switches: JsonObject = {}
-    for path in (*settings_files, *managed_files()):
-        switches.update(json.table(read(path).get("enabledPlugins")))
+    switches = json.table(merged(settings_files).get("enabledPlugins"))
     yield from filter(None, (_folder_of(name, project) for name, is_on in switches.items() if is_on))
     for above in dict.fromkeys(map(os.path.dirname, settings_files)):
         for manifest in sorted(glob.glob(f"{glob.escape(above)}/skills/*/{MANIFEST}")):

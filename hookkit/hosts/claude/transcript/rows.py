@@ -74,7 +74,7 @@ def _next_type(head: bytes, start: int) -> tuple[bytes, int]:
 def decode(line: bytes) -> json.JsonObject:
     """A damaged line is an empty row."""
     try:
-        return json.table(json.loads(line.decode("utf-8", "replace")))
+        return json.table(json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff")))
     except ValueError:
         return {}
 

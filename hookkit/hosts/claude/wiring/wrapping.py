@@ -24,6 +24,7 @@ _MATCHED = {
     "mcp_server_name": "Elicitation ElicitationResult",
     "": "UserPromptSubmit Stop PostToolBatch TeammateIdle TaskCreated TaskCompleted",
 }
+_RENAMED_TOOLS = {"Task": "Agent"}  # Matchers still take the old name, and payloads have the new.
 _UNDERSTOOD = ("type", "command", "args", "timeout", "statusMessage")
 _FILLED_IN = {"PLUGIN_ROOT": "plugin", "PLUGIN_DATA": "data", "PROJECT_DIR": "env.CLAUDE_PROJECT_DIR"}
 
@@ -39,8 +40,10 @@ def as_rule(hook: Hook) -> JsonObject:
         raise HookkitError(f"a rule has nothing like its `{others[0]}`")
     if "${user_config." in json.dumps(handler):
         raise HookkitError("only the host can fill in `${user_config...}`")
+    if not isinstance(hook["matcher"], str):
+        raise HookkitError("its `matcher` is not text")
     timeout = handler.get("timeout", entries.HOST_TIMEOUT)
-    conditions = _conditions(event, json.text(hook["matcher"]))
+    conditions = _conditions(event, hook["matcher"])
     return {"on": event, **conditions, "run": _argv(handler), "timeout": timeout, "relay": True}
 
 
@@ -55,6 +58,8 @@ def _conditions(event: str, matcher: str) -> JsonObject:
     if not entries.is_exact(matcher):
         return {f"if.{field}": {"regex": matcher}}
     names = re.split(r"\s*[|,]\s*", matcher.strip())
+    if field == "tool":
+        names = list(dict.fromkeys(_RENAMED_TOOLS.get(name, name) for name in names))
     return {f"if.{field}": "|".join(names) if field == "tool" or len(names) == 1 else names}
 
 
