@@ -37,6 +37,11 @@ class _Output:
         return text.replace("\r\n", "\n") if paths.WINDOWS else text
 
 
+def is_cut(output: str | None) -> bool:
+    """Whether its middle was left out."""
+    return output is not None and len(output) > _KEPT // 2 and " bytes left out]\n" in output
+
+
 def run(
     argv: list[str], payload: object, folder: str, timeout: float, stderr_file: str = ""
 ) -> tuple[int, str]:

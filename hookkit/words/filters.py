@@ -91,7 +91,9 @@ def _parse(value: object, field: str) -> object:
     except ValueError as error:
         raise HookkitError(f"`parse` needs JSON: {error}") from None
     for key in filter(None, field.split(".")):
-        if isinstance(found, list):
+        if isinstance(found, list) and key.isdecimal():
+            found = found[int(key)] if int(key) < len(found) else None
+        elif isinstance(found, list):
             found = elements([json.table(item).get(key) for item in elements(found)])
         else:
             found = json.table(found).get(key)

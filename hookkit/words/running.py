@@ -12,7 +12,7 @@ from hookkit.model.jobs import Launch
 from hookkit.model.plan import Block, Run, Template
 from hookkit.model.view import View
 from hookkit.system import files, paths
-from hookkit.system.run import TIMED_OUT
+from hookkit.system.run import TIMED_OUT, is_cut
 from hookkit.words import templates, values
 
 _TOO_LONG = 7  # errno.E2BIG
@@ -101,6 +101,8 @@ def _refuse(act: Act, run: Run, views: list[View], cause: str) -> None:
 
 def _follow(act: Act, run: Run, views: list[View], argv: list[str]) -> None:
     status = views[0].status
+    if run["stderr_apart"] and not run["relay"] and is_cut(views[0].stdout):
+        act.problem("`run` printed over 256 KiB, which is too much to read as lines, a count or JSON")
     if run["then"]:
         act.enter(run["then"], views, act.wait)
     if run["relay"] and _relayed(act, run["relay"], views) and not (run["passed"] or run["failed"]):

@@ -13,7 +13,7 @@ from hookkit.inspect.workspace import branch, scratch
 from hookkit.model import folders
 from hookkit.model.view import View
 from hookkit.model.vocabulary import Part
-from hookkit.system import paths
+from hookkit.system import paths, run
 
 # How its tests are written: as on any value, as a tool matcher, as a pattern of one of four kinds, or
 # after a name, as in `env.NAME`.
@@ -113,7 +113,7 @@ def _changed(view: View, _: Keys) -> list[str]:
 
 
 def _stdout(view: View, _: Keys) -> str | None:
-    if view.stdout and len(view.stdout) > 1 << 16 and " bytes left out]\n" in view.stdout:
+    if run.is_cut(view.stdout):
         raise HookkitError("the output is larger than the limit of 256 KiB")
     return view.stdout
 

@@ -32,6 +32,16 @@ def test_import_leaves_a_hook_whose_rule_would_not_run(team, switch):
     assert team.run("import", path).status == 0 and "guard.sh" not in path.read_text()
 
 
+def test_import_carries_no_secret_into_shared_rules(team):
+    rules = team.scope("project", "") / "rules.toml"
+    local = team.project / ".claude/settings.local.json"
+    hooks = [command("SLACK_TOKEN=k8Jd72Hs0Pq91Lm3Zx55Tt ./notify.sh"), command("./lint.sh")]
+    local.write_text(json.dumps({"hooks": {"Stop": [{"hooks": hooks}]}}))
+    result = team.run("import", local, "--rules", rules)
+    assert result.status == 1 and "k8Jd" not in rules.read_text() + result.stdout + result.stderr
+    assert "k8Jd" in local.read_text() and "lint.sh" in rules.read_text()
+
+
 def test_import_follows_a_tool_that_the_host_renamed(team):
     _, path = settings_with(team, {"PreToolUse": [{"matcher": "Task|Bash", "hooks": [command("true")]}]})
     assert 'if.tool = "Agent|Bash"' in team.run("import", path, "--print").stdout

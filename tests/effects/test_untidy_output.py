@@ -26,3 +26,18 @@ def test_a_bom_is_no_part_of_the_output(plugin):
     plugin.write("say.sh", r"printf '\357\273\2775\r\n'")
     run = 'run = ["sh", "{{ plugin }}/say.sh"]\npassed.if.output = { above = 2 }\npassed.tell = "Many."'
     assert plugin.rules(f'[[rule]]\non = "Stop"\n{run}').fire("Stop").told == "Many."
+
+
+def said(plugin, script, template):
+    plugin.write("say.sh", script)
+    rule = f'[[rule]]\non = "Stop"\nrun = ["sh", "{{{{ plugin }}}}/say.sh"]\npassed.tell = "{template}"'
+    return plugin.rules(rule).fire("Stop").told
+
+
+def test_output_that_is_too_long_to_count_is_reported(plugin):
+    assert "over 256 KiB" in said(plugin, "yes | head -n 200000", "{{ output | count }}")
+
+
+def test_a_number_in_a_field_picks_from_a_list(plugin):
+    template = "{{ output | parse 1.a }} {{ output | parse 2.a | default 'none' }}"
+    assert said(plugin, """echo '[{"a": 1}, {"a": 2}]'""", template) == "2 none"

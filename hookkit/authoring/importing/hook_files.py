@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from hookkit.authoring import loading, location, wording
 from hookkit.authoring.importing import adding
 from hookkit.authoring.install import setup
+from hookkit.authoring.pack import leaks
 from hookkit.compiler.rules import Ruleset
 from hookkit.errors import HookkitError
 from hookkit.hosts import sites
@@ -33,7 +34,7 @@ def convert(path: str, rules_path: str | None, only_print: bool) -> bool:
     reader = origin or sites.USUAL("")
     foreign = [hook for hook in reader.hooks_in(SettingsFile(path).data) if not reader.is_ours(hook)]
     is_home = site is None or site.shares_wiring(reader)
-    carried = list(_carried(foreign, known, disk.shown(path), is_home))
+    carried = list(_carried(foreign, known, disk.shown(path), None if is_home else site))
     rules = list({rule.id: rule for _, rule in carried}.values())
     if not foreign:
         print(f"{disk.shown(path)} has no hooks to import.", file=sys.stderr)
@@ -75,15 +76,15 @@ def _destination(origin: Site | None, rules_path: str | None) -> Site:
     return site
 
 
-def _carried(hooks: list[Hook], known: dict[str, JsonObject], path: str, is_home: bool) -> Iterator[_Carried]:
-    """`is_home` if the rules belong to the plugin or scope that has the hooks."""
+def _carried(
+    hooks: list[Hook], known: dict[str, JsonObject], path: str, elsewhere: Site | None
+) -> Iterator[_Carried]:
+    """`elsewhere` is where the rules go, unless that is the plugin or scope that has the hooks."""
     for hook in hooks:
         what = str(wording.redacted(command_line.gist(hook["hook"], hook["event"], "hooks")))
         try:
-            if not is_home and "CLAUDE_PLUGIN_" in json.dumps(hook["hook"]):
-                raise HookkitError(
-                    "it finds its files through its plugin, so it can join only that one's rules"
-                )
+            if elsewhere:
+                _require_portable(json.dumps(hook["hook"]), elsewhere)
             table, stem = wrapping.as_rule(hook), f"hooks/{_name(what)}"
             rule, number = adding.NewRule(stem, table), 1
             while known.setdefault(rule.id, rule.table) != rule.table:
@@ -94,6 +95,13 @@ def _carried(hooks: list[Hook], known: dict[str, JsonObject], path: str, is_home
             print(one_line(text), file=sys.stderr)
         else:
             yield hook, rule
+
+
+def _require_portable(handler: str, site: Site) -> None:
+    if "CLAUDE_PLUGIN_" in handler:
+        raise HookkitError("it finds its files through its plugin, so it can join only that one's rules")
+    if site.scope not in ("user", "local") and leaks.find("settings.json", handler.encode()):
+        raise HookkitError("it seems to hold a secret, and these rules are shared")
 
 
 def _name(line: str) -> str:
