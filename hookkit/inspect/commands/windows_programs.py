@@ -17,8 +17,8 @@ from hookkit.inspect.commands.pattern import (
 from hookkit.inspect.commands.place import UNKNOWN, Place
 from hookkit.inspect.programs import table
 from hookkit.inspect.wildcard import Wildcard
+from hookkit.system.windows.spelling import PROGRAM_ENDINGS
 
-_ENDINGS = (".exe", ".com", ".cmd", ".bat")
 _MOST_RESPELT = 64
 
 
@@ -30,7 +30,7 @@ class WindowsProgram(Respelt):
         super().__init__(line, as_paths[:1] + words[1:], place)
         written = "".join(as_paths[:1]).rpartition("/")[2].lower()
         if UNKNOWN not in written:
-            self.name = written[:-4] if written.endswith(_ENDINGS) else written
+            self.name = written[:-4] if written.endswith(PROGRAM_ENDINGS) else written
             self.aliases = (self.name, self.name + ".exe", written) if written else ()
         self._has_switches = table.program(self.name or "").has("windows")
         if self._has_switches:
@@ -69,7 +69,7 @@ class WindowsProgram(Respelt):
         if isinstance(name, str):
             return own if name.lower() in self.aliases else name
         # A wildcard goes by the name as it is written, and not by a cmdlet's aliases.
-        texts = (own.lower(), *(alias for alias in self.aliases[-1:] if alias.endswith(_ENDINGS)))
+        texts = (own.lower(), *(alias for alias in self.aliases[-1:] if alias.endswith(PROGRAM_ENDINGS)))
         return own if any(wildcard.matches(in_lower_case(name), text) for text in texts) else name
 
     def _with_switches(self, pattern: CommandPattern, is_strict: bool) -> CommandPattern:

@@ -7,7 +7,6 @@ import sys
 
 from hookkit.system.windows import calls, spelling
 
-_PROGRAMS = (".exe", ".com", ".cmd", ".bat")
 _POWERSHELL = ("-NoProfile", "-NonInteractive", "-ExecutionPolicy", "Bypass")
 _START = "import sys,zipimport as z;del sys.argv[0];exec(z.zipimporter(sys.argv[0]).get_data('__main__.py'))"
 _PYTHONS = ("python", "python3")
@@ -35,7 +34,7 @@ def _search(name: str, folder: str | None) -> str | None:
         path = name if name.startswith("/") else spelling.canonical(entry.strip('"') or ".") + "/" + name
         if folder and not path.startswith("/"):
             path = f"{folder}/{path}"
-        for ending in (*_PROGRAMS, "", ".ps1") if path.startswith("/") else ():
+        for ending in (*spelling.PROGRAM_ENDINGS, "", ".ps1") if path.startswith("/") else ():
             if calls.access(path + ending, os.F_OK) and not os.path.isdir(calls.on_disk(path + ending)):
                 return spelling.normalize(path + ending)
     return None
@@ -58,7 +57,7 @@ def powershell() -> list[str]:
 def interpreter(path: str) -> list[str]:
     """What must come before the file at `path` for it to run. Empty if it is a program by itself."""
     ending = os.path.splitext(path)[1].lower()
-    if ending in _PROGRAMS:
+    if ending in spelling.PROGRAM_ENDINGS:
         return []
     if ending == ".ps1":
         return [*powershell(), "-File"]

@@ -7,6 +7,8 @@ C:\Users\jo           /c/Users/jo
 
 from __future__ import annotations
 
+PROGRAM_ENDINGS = (".exe", ".com", ".cmd", ".bat")
+
 _LETTERS = frozenset("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
 _VERBATIM = ("//?/", "//./", "/??/")
 _CYGWIN = ("/cygdrive/", "/proc/cygdrive/")
