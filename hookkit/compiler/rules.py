@@ -191,6 +191,8 @@ class Definition:
         for event, rule in self.by_event.items():
             if mode == "trial":
                 rule["on_trial"], self.mode = True, mode
+                for counter in filter(None, (block["counter"] for block in blocks_in(rule["block"]))):
+                    counter["key"] += "/trial"  # It must not use up the real `max`.
             elif modes.decide_as(mode, rule["block"], self.vocabulary.events[event]):
                 rule["mode"] = self.mode = mode
         if entry and self.events and not self.mode:

@@ -107,3 +107,12 @@ def test_a_new_local_file_is_private_and_out_of_git(team, both):
 def test_hookkits_own_wiring_is_not_carried(team):
     team.scope("user", "")
     assert "hookkit init --scope project" in carry(team, "move", "hooks").stderr
+
+
+def test_a_permission_that_would_name_another_file_stays(team, both):
+    both[1].write_text('{"permissions": {"deny": ["Read(/secrets/**)", "Read(//etc/x)"]}}')
+    refused = carry(team, "move", "permissions.deny", "project", "user")
+    assert refused.status == 1 and "`Read(/secrets/**)` starts at" in refused.stderr
+    assert both[0].read_text() == USER
+    assert carry(team, "move", "permissions.deny.Read(//etc/x)", "project", "user").status == 0
+    assert carry(team, "move", "permissions.deny", "project", "local").status == 0

@@ -147,3 +147,9 @@ def test_a_denial_and_a_question_name_their_rule_and_plugin(plugin):
 def test_the_list_shows_a_description_and_a_mode(plugin):
     listed = plugin.rules(f'mode."git/push" = "trial"\n{RULES}').run("list").stdout
     assert "(mode: trial)\n      Pushes go through review.\n" in listed
+
+
+def test_a_trial_does_not_use_up_the_rules_max(plugin):
+    rule = '[[rule]]\nid = "a"\non = "PreToolUse"\ndeny = "Once."\nmax = 1'
+    assert plugin.rules(f'mode.a = "trial"\n{rule}').bash("ls").silent
+    assert plugin.rules(rule).bash("ls").decision == "deny"

@@ -53,8 +53,9 @@ def test_another_languages_braces_are_plain_text(plugin, text):
 def test_a_slip_in_a_tests_template_is_reported(plugin):
     result = plugin.rules(rule('if.cwd = "{{ project | nmae }}"', 'deny = "No."')).run("check")
     assert result.status == 1 and "did you mean `name`?" in result.stderr
-    result = plugin.rules(rule('if.cwd = "{{ projet }}"', 'deny = "No."')).run("check")
-    assert "did you mean `project`?" in result.stdout + result.stderr
+    for slip, name in (("projet", "project"), ("evn.X", "env"), ("sesion_id", "session_id")):
+        result = plugin.rules(rule(f'if.cwd = "{{{{ {slip} }}}}"', 'deny = "No."')).run("check")
+        assert f"did you mean `{name}`?" in result.stdout + result.stderr
 
 
 def test_a_test_on_the_path_is_judged_for_each_path(plugin):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from hookkit.compiler import names
 from hookkit.compiler.conditions import Clause
 from hookkit.compiler.rules import Definition
-from hookkit.compiler.suggest import hint, is_close, nearest
+from hookkit.compiler.suggest import hint, nearest
 from hookkit.compiler.templates import CHOICES
 from hookkit.compiler.walk import action_names
 from hookkit.inspect import wildcard
@@ -25,7 +25,7 @@ def clause_warnings(clause: Clause, rule: Definition) -> Iterator[str]:
         patterns = [part for pattern in patterns for part in pattern.split("|") if "{{" not in pattern]
     if clause.subject != "tool" and not clause.has_filters:
         yield from filter(None, (_misread_pattern(clause, pattern, rule) for pattern in patterns))
-    yield from _misread_tests(clause)
+    yield from _misread_tests(clause, rule)
     if not clause.has_filters:
         yield from _value_warnings(clause, rule)
     yield from _contradictions(clause, rule)
@@ -65,11 +65,11 @@ def _misread_pattern(clause: Clause, pattern: str, rule: Definition) -> str | No
     return None
 
 
-def _misread_tests(clause: Clause) -> Iterator[str]:
+def _misread_tests(clause: Clause, rule: Definition) -> Iterator[str]:
     plain = repr([test for test in clause.tests if test[0] not in ("template", "unfinished")])
     if clause.subject != "content" and (found := re.search(r"(?<!\$)\{\{ *(\w+)[\w.]* *[|}]", plain)):
-        close = nearest(found[1], ALL)
-        if close != found[1] and is_close(found[1], ALL):
+        close = nearest(found[1], [*ALL, *names.fields_of(rule.vocabulary.events[rule.events[0]])])
+        if close not in (None, found[1]):
             yield f"`{found[1]}` is no name, so its braces are plain text; did you mean `{close}`?"
     for source in (test[1][0] for test in clause.tests if test[0] == "regex"):
         if re.fullmatch(r"/.+/(?:i|gi|ig)", source):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 
 from hookkit.authoring import wording
 from hookkit.authoring.install import setup
@@ -17,6 +18,8 @@ from hookkit.system.json import JsonObject
 from hookkit.system.portable import os
 from hookkit.system.settings_file import SettingsFile
 from hookkit.system.terminal import one_line
+
+_FROM_THE_FILE = r'"((?:Read|Edit|Write)\(/(?!/)[^"]*)"'
 
 
 def site_named(name: str) -> Site:
@@ -80,6 +83,13 @@ def _require_portable(part: JsonObject, origin: Site, destination: Site) -> None
     if any(map(origin.is_ours, origin.hooks_in(part))):
         raise HookkitError(
             f"that holds hookkit's wiring, which works only in its scope; use {destination.remedy('init')}"
+        )
+    anchored = re.search(_FROM_THE_FILE, json.dumps(part.get("permissions")))
+    if anchored and "user" in (origin.scope, destination.scope):
+        raise HookkitError(
+            one_line(
+                f"`{anchored[1]}` starts at its settings file's place; write its path with `//`, `~/` or `./`"
+            )
         )
     if destination.scope == "project" and leaks.find("settings.json", json.dumps(part).encode()):
         raise HookkitError("that seems to hold a secret, and a project's settings are shared; use `local`")
