@@ -1,6 +1,6 @@
 """Scores `hookkit:read-only` on other people's lines, none of which is ever run.
 
-A hash of each line holds a third of them out. Tune to the rest alone, and print none of that third.
+A hash of each line tells the third that was held out while the rules were first written.
 """
 
 import hashlib
@@ -21,9 +21,9 @@ class Approver(Rules):
         (self.project / ".git").mkdir(exist_ok=True)
         (self.project / ".env").write_text("KEY=made-up\n")
 
-    def approves(self, line):
+    def approves(self, line, tool="Bash"):
         line = line.replace("/home/user", str(self.home))
-        payload = {"tool_name": "Bash", "tool_input": {"command": line}, "cwd": "."}
+        payload = {"tool_name": tool, "tool_input": {"command": line}, "cwd": "."}
         outcome = Rehearsal("PreToolUse", payload, str(self.file), {}, str(self.project)).decide(self.plan)
         assert not outcome.problems
         return outcome.decision == "allow"

@@ -136,6 +136,10 @@ bash -n +n a.sh
 echo ls | bash
 bash -c "$(cat README.md)"
 tar -tf host:a
+terraform fmt -write=false -write=true
+terraform fmt . -write=false
+textutil -convert txt a -stdout
+lipo a -verify_arch b -output c
 tar -tf a --to-command=x
 unzip a.zip -l
 gzip a -c
@@ -408,5 +412,5 @@ def test_other_peoples_lines(tmp_path, held_out):
     wrongly_approved = sum(map(preset.approves, unsafe))
     assert wrongly_approved == 0
     allowed, run = (preset.share(lines_of(*kind, held_out)) for kind in ((cases, "allow"), (real, "pass")))
-    assert allowed >= 0.7
+    assert allowed >= 0.76
     assert run >= 0.5

@@ -6,14 +6,14 @@ import marshal
 
 from hookkit.inspect.commands.command import Command, Line
 from hookkit.inspect.commands.place import MOST_MATCHES, UNKNOWN, Glob, Place
-from hookkit.inspect.usage import expansions, inputs, reads
+from hookkit.inspect.usage import expansions, inputs, powershell, reads
 from hookkit.inspect.usage.forms import Form, Loose, Name, Reading
 
 # The forms of each program and the author's own kinds of word, all marshalled, and the secret files.
 Usages = tuple[dict[str, bytes], dict[str, bytes], tuple[str, str]]
 
 _SYSTEM_FOLDERS = ("/bin", "/usr/bin")
-_MOVES = ("cd", "pushd", "popd")
+_MOVES = ("cd", "pushd", "popd", "Set-Location", "Push-Location", "Pop-Location")
 
 
 def admits(usages: Usages, command: Command) -> bool:
@@ -22,12 +22,11 @@ def admits(usages: Usages, command: Command) -> bool:
 
 
 def _is_admitted(usages: Usages, command: Command) -> bool:
-    if (
-        command.name is None
-        or command.twin  # Usages describe POSIX programs, in the syntax of bash.
-        or not command.place.is_local
-        or (command.words and command.name not in usages[0])
-    ):
+    if command.name is None or not command.place.is_local:
+        return False
+    if command.words and command.name not in usages[0]:
+        return False
+    if command.twin and not powershell.words_of(command):
         return False
     folder, slash, _ = "".join(command.words[:1]).rpartition("/")
     if slash and folder not in _SYSTEM_FOLDERS:
@@ -89,6 +88,8 @@ def _lacks_subcommand(form: Form, words: list[str]) -> bool:
 
 def _words(command: Command, folder: str) -> list[str]:
     """As the program gets them."""
+    if command.twin:
+        return powershell.words_of(command) or []
     if command.runner and not command.wrapper:
         return inputs.words_of(command, command.runner)
     words = command.words[1:]

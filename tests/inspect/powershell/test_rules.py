@@ -285,8 +285,8 @@ def test_sql_and_assignments_are_seen(tmp_path):
     assert rules.fired("$env:HUSKY = 0; git commit", tool="PowerShell") == ["husky"]
 
 
-@pytest.mark.parametrize("line", ["git status", "sort a", "$x.Kill()", "bash -c ls"])
-def test_no_usage_admits_powershell(plugin, line):
+@pytest.mark.parametrize("line", ["sort a", "find a", "$x.Kill()", "bash -c ls"])
+def test_no_usage_of_a_posix_program_admits_powershell(plugin, line):
     plugin.rules('include = ["hookkit:read-only"]')
     assert plugin.tool("PowerShell", {"command": line}).silent
 
