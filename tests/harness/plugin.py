@@ -21,7 +21,7 @@ PYTHON = os.path.realpath(os.environ.get("HOOKKIT_TEST_PYTHON") or sys.executabl
 
 
 WINDOWS = sys.platform == "win32"
-_GITS_TOOLS = "sh|bash|git|cat|cp|echo|env|false|head|printf|sleep|test|touch|true"
+_GITS_TOOLS = "sh|bash|git|cat|cp|echo|env|false|head|printf|seq|sleep|test|touch|true"
 _MISSING_TOOL = f"`(?:/bin/)?({_GITS_TOOLS})` could not start|git is needed"
 
 

@@ -1,5 +1,6 @@
 """What only Windows can show, through the bundle."""
 
+import contextlib
 import ctypes
 import json
 import os
@@ -10,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.harness.host import wait_until
 from tests.harness.plugin import PYTHON, WINDOWS, Result
 
 pytestmark = pytest.mark.skipif(not WINDOWS, reason="it needs Windows")
@@ -20,6 +22,13 @@ if.path = [".env", "~/.ssh", "{{ project }}/long folder name"]
 deny = "no"
 """
 SHOW = "import json, sys; print(json.dumps(sys.argv[1:]))"
+OLD_HOOK = """import json, sys
+status = int(json.load(sys.stdin)["tool_input"]["command"])
+if status != 1:
+    print(json.dumps({"decision": "block", "reason": "out é✓"}, ensure_ascii=False, indent=1))
+print("err é✓\\nmore", file=sys.stderr)
+sys.exit(status)
+"""
 
 
 def rule(event, *lines):
@@ -88,12 +97,29 @@ def test_arguments_reach_a_script_as_text(plugin, program):
 def test_a_timeout_ends_the_children_too(plugin):
     child = "import time; file = open('held', 'w'); time.sleep(100)"
     plugin.write("parent.py", f"import subprocess, sys\nsubprocess.run([sys.executable, '-c', {child!r}])")
-    plugin.rules(
-        rule("PostToolUse", 'run = ["{{ plugin }}/parent.py"]', "timeout = 5", 'context = "{{ status }}"')
-    )
-    assert plugin.fire("PostToolUse").context == "124"
-    time.sleep(1)
-    (plugin.project / "held").unlink()  # Windows refuses while the child lives.
+    lines, held = ['run = ["{{ plugin }}/parent.py"]', 'context = "{{ status }}"'], plugin.project / "held"
+    for seconds in (2, 10, 40):  # Until the child has had the time to start.
+        plugin.rules(rule("PostToolUse", *lines, f"timeout = {seconds}"))
+        assert plugin.fire("PostToolUse").context == "124"
+        if held.exists():
+            break
+
+    def is_let_go():
+        with contextlib.suppress(PermissionError):  # Windows refuses while the child lives.
+            held.unlink()
+            return True
+
+    assert wait_until(is_let_go, 30)
+
+
+def test_a_relayed_script_has_its_stderr_kept_apart(plugin):
+    plugin.write("old.py", OLD_HOOK)
+    plugin.rules(rule("PreToolUse", 'run = ["{{ plugin }}/old.py"]', "relay = true"))
+    answered, refused, failed = (plugin.bash(status) for status in "021")
+    assert (answered.decision, answered.reason) == ("deny", "out é✓")
+    assert (refused.decision, refused.reason) == ("deny", "err é✓\nmore")
+    assert failed.decision is None and "status 1: err é✓" in failed.told
+    assert not list(plugin.home.rglob("stderr-*"))
 
 
 def test_background_runs_keep_their_order_and_what_they_matched(plugin):

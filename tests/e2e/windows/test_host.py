@@ -36,6 +36,17 @@ on = "PostToolUse"
 if.writes = "*.txt"
 run = ["{{ plugin }}/scripts/measure.py", "{{ writes }}"]
 context = "measured: {{ output }}"
+
+[[rule]]
+on = "PreToolUse"
+if.writes = "*.old"
+run = ["{{ plugin }}/scripts/old_hook.py"]
+relay = true
+"""
+OLD_HOOK = """import json, sys
+print(json.dumps({"decision": "block", "reason": "from stdout"}))
+print("kept apart é✓", json.load(sys.stdin)["tool_input"]["content"], file=sys.stderr)
+sys.exit(2)
 """
 MEASURE = (
     "#!/usr/bin/env python3\nimport os, sys\nprint(sys.argv[1], 'has', os.path.getsize(sys.argv[1]), '✓')\n"
@@ -45,6 +56,7 @@ MEASURE = (
 @pytest.fixture
 def shipped(plugin, windows):
     plugin.rules(RULES).write("scripts/measure.py", MEASURE).chmod(0o755)
+    plugin.write("scripts/old_hook.py", OLD_HOOK).chmod(0o755)
     assert plugin.run("sync").status == 0
     return shutil.copytree(plugin.root, windows.drive / "my plügin")
 
@@ -77,8 +89,9 @@ def test_rules_hold(windows, shipped, shell):
         ToolUse("Write", {"file_path": project.upper() + r"\SRC\Generated\a.py", "content": "x"}),
         ToolUse("Read", reads[0], beside=tuple(ToolUse("Read", read) for read in reads[1:])),
         ToolUse("Write", {"file_path": project + r"\né w.txt", "content": "12345"}),
+        ToolUse("Write", {"file_path": project + r"\a.old", "content": "ü"}),
     ]
-    first, allowed, pushed, written, read, measured = session(windows, shipped, script, shell)
+    first, allowed, pushed, written, read, measured, relayed = session(windows, shipped, script, shell)
     assert r"Grüße ✓ from C:\my plügin" in first
     assert "42000" in allowed
     assert "no pushing é✓" in pushed
@@ -86,6 +99,8 @@ def test_rules_hold(windows, shipped, shell):
     assert not list((windows.project / "src/generated").iterdir())
     assert [read.count(f"read number {number}.") for number in range(1, 6)] == [1, 1, 1, 1, 0]
     assert rf"measured: {project}\né w.txt has 5 ✓" in measured
+    assert "kept apart é✓ ü" in relayed and "from stdout" not in relayed
+    assert not (windows.project / "a.old").exists()
 
 
 @pytest.mark.parametrize("shell", ["powershell", "bash"])
