@@ -5,6 +5,7 @@ from __future__ import annotations
 import tempfile
 
 from hookkit.errors import HookkitError
+from hookkit.system import disk
 from hookkit.system.git import ask
 from hookkit.system.portable import os
 
@@ -22,6 +23,17 @@ def ignored(folder: str) -> set[str] | None:
             ask(scratch, "init", "--bare")
             listed = ask(folder, f"--git-dir={scratch}", "--work-tree=.", *_LIST_IGNORED)
     return None if listed is None else {f"{folder}/{name.rstrip('/')}" for name in listed.split("\0") if name}
+
+
+def may_be_ignored(path: str, folder: str) -> bool:
+    """`path` lies in `folder`. Without git, it may be wherever something could tell git to ignore it."""
+    if (listed := ignored(folder)) is not None:
+        return any(disk.inside(path, one) for one in listed)
+    while path != folder and disk.inside(path, folder):
+        path = os.path.dirname(path)
+        if os.path.exists(path + "/.gitignore"):
+            return True
+    return _in_repository(folder)
 
 
 def _in_repository(folder: str) -> bool:

@@ -40,7 +40,7 @@ def _shipped_servers(path: str, root: str) -> object:
         listed = SettingsFile(path).data
         if not listed or os.path.islink(path) or not disk.inside(path, root):
             return None
-        if any(disk.inside(path, ignored) for ignored in git_ignores.ignored(root) or ()):
+        if git_ignores.may_be_ignored(path, root):
             return None
     except (HookkitError, OSError):
         return None

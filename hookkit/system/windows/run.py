@@ -62,6 +62,8 @@ def run(
         status = None
         job.end()
         process.kill()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(_LAST_OUTPUT)  # Until it has gone, the file of its stderr cannot be removed.
     listener.join(_LAST_OUTPUT)
     return status
 

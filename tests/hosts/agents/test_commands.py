@@ -7,6 +7,7 @@ import pytest
 
 from tests.harness.agents import write
 from tests.harness.callers import Caller
+from tests.harness.plugin import PYTHON
 
 GUARD = 'include = ["hookkit:guard"]\n'
 ASK = '[[rule]]\nid = "careful"\non = "PreToolUse"\nif.command = "make"\nask = "Sure?"\nfires = ["make"]\n'
@@ -226,6 +227,20 @@ def test_qwens_manifest_takes_nothing_from_a_file_that_is_private_or_broken(plug
     plugin.write(".mcp.json", '{"mcpServers": {"docs": {"command": "private"}}' + "}" * ignored)
     assert plugin.rules(ASK).run("sync").status == 0
     assert "private" not in (plugin.root / "qwen-extension.json").read_text()
+
+
+@pytest.mark.parametrize("mark", [None, ".gitignore", ".git/info/exclude"])
+def test_without_git_qwens_manifest_takes_nothing_that_may_be_ignored(plugin, mark):
+    plugin.write(mark or "notes", ".mcp.json")
+    plugin.write(".mcp.json", '{"mcpServers": {"docs": {"command": "private"}}}')
+    (programs := plugin.home / "bin").mkdir()
+    assert (
+        plugin.rules(ASK)
+        .run(plugin.executable, "sync", executable=PYTHON, env={"PATH": str(programs)})
+        .status
+        == 0
+    )
+    assert ("private" in (plugin.root / "qwen-extension.json").read_text()) is (mark is None)
 
 
 def test_check_knows_the_names_of_the_agents(plugin):
