@@ -1,7 +1,6 @@
 """The rows of "When something is wrong"."""
 
 import json
-import resource
 import subprocess
 import time
 
@@ -55,6 +54,7 @@ def test_an_unreadable_payload(plugin, stdin):
 
 def capped(plugin, event, size):
     """Feed `size` bytes under a cap on memory and CPU time. A broken pipe raises."""
+    resource = pytest.importorskip("resource", reason="it needs limits on memory and CPU time")
 
     def cap():
         resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
