@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from hookkit.effects import journal
 from hookkit.model import pass_prompt
 from hookkit.model.outcome import Outcome
@@ -9,6 +11,7 @@ from hookkit.model.request import Request
 from hookkit.system import files, json, paths, store
 
 _DAYS_KEPT = 2
+_LONGEST_LAG = 2.0  # The host writes its transcript in batches.
 _INCIDENTAL = ("description", "timeout")  # A model that repeats a call may word these anew.
 _GO_AHEAD = (
     "The user has given a one-time pass for the tool call that hookkit last refused. "
@@ -50,8 +53,13 @@ def _take_pass(outcome: Outcome, call: bytes) -> bool:
     if not files.exists(path) or files.read(path) != call:
         return False
     # Anything that runs as the user could write that file, so the host's own record must bear it out.
-    last_prompt = outcome.request.last_prompt()
-    return (last_prompt is None or pass_prompt.is_one(last_prompt)) and files.remove(path)
+    end = time.monotonic() + _LONGEST_LAG
+    while (last_prompt := outcome.request.last_prompt()) is not None and not pass_prompt.is_one(last_prompt):
+        if time.monotonic() > end:
+            files.remove(path)
+            return False
+        time.sleep(0.05)
+    return files.remove(path)
 
 
 def _fingerprint(request: Request) -> bytes:

@@ -18,9 +18,8 @@ def relay(outcome: Outcome, host: Host, is_stop: bool) -> None:
     if is_stop:
         _send(host, "unmet", session=session, by=outcome.context.rules_file, text="\n".join(_unmet(outcome)))
     elif "prompt" in outcome.request.payload and outcome.texts["deny"]:
-        names = ", ".join(f"`{one.rule['name']}`" for one in outcome.firings if "deny" in one.actions)
         reasons = "\n".join(outcome.texts["deny"])
-        _send(host, "refused", session=session, text=f"the prompt was refused by rule {names}: {reasons}")
+        _send(host, "refused", session=session, text=f"the prompt was refused: {reasons}")
     for event, texts in (("told", outcome.texts["tell"]), ("failed", outcome.failures)):
         for text in texts:
             _send(host, event, session=session, text=text)

@@ -11,6 +11,7 @@ from hookkit.inspect.commands.command import Command
 from hookkit.inspect.usage import judge
 from hookkit.model.plan import Test
 from hookkit.model.view import View
+from hookkit.system import paths
 
 
 def is_complete(views: Sequence[View]) -> bool:
@@ -24,6 +25,8 @@ def is_complete(views: Sequence[View]) -> bool:
         matched.setdefault(view.command, []).append(view)
     commands = views[0].request.activity().commands()
     usages = _usages(views)
+    if usages and paths.WINDOWS and any(map(_names_a_share, commands)):
+        return False
     needing: list[activity.Owner] = [
         command for command in commands if command.needs_allow and not _is_admitted_syntax(command, usages)
     ]
@@ -34,6 +37,13 @@ def _usages(views: Sequence[View]) -> list[judge.Usages]:
     rules = {view.rule["key"]: view.rule for view in views}.values()
     conditions = (condition for rule in rules for condition in rule["scoped"] if condition["required"])
     return [test[1] for condition in conditions for test in condition["tests"] if test[0] == "usage"]
+
+
+def _names_a_share(command: Command) -> bool:
+    """Even a look at `//host/share` has Windows send that host the user's credentials."""
+    if any(path.startswith("/UNC/") for path, _ in command.redirections):
+        return True
+    return any("//" in word.replace("\\", "/").replace("://", ":") for word in command.words)
 
 
 def _is_admitted_syntax(command: Command, usages: list[judge.Usages]) -> bool:

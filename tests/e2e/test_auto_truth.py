@@ -198,14 +198,15 @@ def test_a_refused_prompt_fails_with_the_reason(auto, api):
     reason = "Not today. " * 100 + "Ask tomorrow."
     done = auto.run(*rules(auto, f'[[rule]]\nid = "no"\non = "UserPromptSubmit"\ndeny = "{reason}"'), "Go")
     assert (done.returncode, api.main) == (1, [])
-    assert done.stderr.splitlines()[-1] == f"hookkit: the prompt was refused by rule `no`: {reason}"
+    signature = "[hookkit rule no, plugin hookkit-auto]"
+    assert done.stderr.splitlines()[-1] == f"hookkit: the prompt was refused: {reason} {signature}"
 
 
 def test_a_prompt_that_the_guard_refuses(auto, api):
     (auto.project / ".env").write_text("KEY=hunter2")
     done = auto.run(*rules(auto, 'include = "hookkit:guard"'), "Explain @.env")
     assert (done.returncode, api.main) == (1, [])
-    assert re.search(r"the prompt was refused by rule `guard/secrets`: .*\.env", done.stderr)
+    assert re.search(r"the prompt was refused: .*\.env.*rule guard/secrets", done.stderr)
 
 
 def installed(auto, text):

@@ -10,7 +10,7 @@ from tests.harness.fake_api import Text, ToolUse
 from tests.harness.host import NEWEST, wait_until, write_plugin
 from tests.hosts.claude.transcript.handoff import NOTES, git, install
 
-WAIT = 4
+WAIT = 6
 
 
 @pytest.fixture(params=["mod", "tmux"])
@@ -133,6 +133,9 @@ def test_the_cache_warning_is_cancelled_by_a_turn_and_then_fires(host, api, star
         api.add(Text("One."), Text("Two.", delay=WAIT + 1))
         pane.submit("go")
         pane.wait_for("One.")
+        # A prompt that is sent before the Stop hook has run finds nothing to cancel.
+        states = host.root / ".local/state/hookkit/rules/handoff/sessions"
+        assert wait_until(lambda: any("cache-warning" in path.read_text() for path in states.glob("*.json")))
         pane.submit("go")
         pane.wait_for("Two.", 40)
         assert notified() == []

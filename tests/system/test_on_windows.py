@@ -243,3 +243,10 @@ def test_the_status_line_is_drawn_below_ones_own(plugin):
     assert drawn.startswith("my own\n") and "ctx –" in drawn
     assert plugin.run("statusline", "--uninstall").status == 0
     assert json.loads(settings.read_text()) == before
+
+
+def test_a_usage_approves_no_look_at_another_machines_share(plugin):
+    plugin.rules('include = ["hookkit:read-only/files"]')
+    assert plugin.bash("ls src").decision == "allow"
+    for line in ("ls //host/share", r"ls '\\host\share'", "wc < //host/share/a"):
+        assert plugin.bash(line).decision is None, line
