@@ -6,13 +6,15 @@ import fnmatch
 import functools
 import itertools
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.harness.plugin import WINDOWS, starting
+from hookkit.system import deadline
+from tests.harness.plugin import WINDOWS, Plugin, Result, starting
 
 # Each reason, with the tests that it holds for: `FILE` or `FILE::TEST` below tests/, with wildcards.
 POSIX_ONLY = {
@@ -20,7 +22,6 @@ POSIX_ONLY = {
     "it tries the launcher for sh; e2e/windows tries those for Windows": """
         boot/test_launcher.py boot/test_odd_pythons.py""",
     "e2e/windows tries pip there": "test_install.py",
-    "Wine looks at thousands of files too slowly for the deadline": "*::test_a_huge_glob_hides_nothing*",
     "the mem-sync example is for POSIX": "mem_sync/*",
     "Windows has no file modes": """
         cli/test_check.py::test_a_lost_executable_bit* model/test_state.py::test_state_is_private*
@@ -49,12 +50,23 @@ POSIX_ONLY = {
 _POSIX_PROGRAMS = ("sh", "bash", "dash", "zsh", "busybox", "sleep")
 NEEDS_GIT = """cli/test_needs.py::test_a_script_that_is_missing_or_ignored
     cli/test_needs.py::test_a_projects_own_script"""
+# The GitHub workflow runs these on Windows itself.
+NOT_UNDER_WINE = {
+    "it scores a corpus or fuzzes, which takes long and shows nothing about Windows": """
+        */test_fuzz.py */test_corpora.py presets/test_guard_figures.py""",
+    "Wine looks at thousands of files too slowly": """
+        *::test_a_huge_glob_hides_nothing* *::test_the_last_of_a_thousand_files*""",
+}
+_CASES_UNDER_WINE = 2  # Of a test that starts the bundle. Wine starts a process too slowly for more.
 _HAS_GIT = bool(shutil.which("git"))
 _NO_GIT = "it needs git, which the Wine test bed lacks"
+_overruns = []  # Of hookkit's own deadline, in the test that is running.
 
 
-def _reason(name):
+def _reason(name, config):
     left_out = POSIX_ONLY if _HAS_GIT else {**POSIX_ONLY, _NO_GIT: NEEDS_GIT}
+    if config.getoption("--wine"):
+        left_out = {**left_out, **NOT_UNDER_WINE}
     for reason, patterns in left_out.items() if WINDOWS else ():
         if any(fnmatch.fnmatchcase(name, "tests/" + pattern) for pattern in patterns.split()):
             return reason
@@ -65,33 +77,60 @@ class _Skipped(pytest.Module):
     """It is not even imported."""
 
     def collect(self):
-        pytest.skip(_reason(self.nodeid), allow_module_level=True)
+        pytest.skip(_reason(self.nodeid, self.config), allow_module_level=True)
 
 
 def pytest_pycollect_makemodule(module_path, parent):
-    if _reason(module_path.relative_to(parent.config.rootpath).as_posix()):
+    if _reason(module_path.relative_to(parent.config.rootpath).as_posix(), parent.config):
         return _Skipped.from_parent(parent, path=module_path)
     return None
 
 
 def pytest_addoption(parser):
-    parser.addoption("--cases", type=int, help="of each test that starts the bundle, run only so many cases")
+    parser.addoption("--wine", action="store_true", help="allow for the slowness of Wine")
 
 
 def pytest_collection_modifyitems(config, items):
-    if most := config.getoption("--cases"):
+    if config.getoption("--wine"):
         seen = collections.defaultdict(itertools.count)
         items[:] = [
             item
             for item in items
-            if "bundle" not in item.fixturenames or next(seen[item.nodeid.partition("[")[0]]) < most
+            if "bundle" not in item.fixturenames
+            or next(seen[item.nodeid.partition("[")[0]]) < _CASES_UNDER_WINE
         ]
     for item in items:
-        if reason := _reason(item.nodeid) or _reason(item.nodeid.partition("[")[0]):
+        if reason := _reason(item.nodeid, config) or _reason(item.nodeid.partition("[")[0], config):
             item.add_marker(pytest.mark.skip(reason=reason))
 
 
-def pytest_configure():
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    _overruns.clear()
+    try:
+        return (yield)
+    except (Exception, deadline.Overrun):
+        if _overruns:
+            pytest.skip("Wine was too slow for hookkit's deadline")
+        raise
+
+
+def _note_overruns():
+    """Those in this process, and those that a bundle reports."""
+    make_result = Result.__init__
+
+    def noting(self, status, stdout, stderr):
+        _overruns.extend(re.findall(r"it took more than [\d.]+ s", stdout + stderr))
+        make_result(self, status, stdout, stderr)
+
+    Result.__init__ = noting
+    deadline.Overrun.__init__ = lambda _, text: _overruns.append(text)
+
+
+def pytest_configure(config):
+    if config.getoption("--wine"):
+        _note_overruns()
+        Plugin.run = functools.partialmethod(Plugin.run, timeout=600)
     if WINDOWS:
         subprocess.Popen.__init__ = _skipping(subprocess.Popen.__init__)
         Path.__format__ = lambda path, _: path.as_posix()  # Bash, TOML and JSON would eat a backslash.

@@ -11,19 +11,18 @@ from tests.test_install import OFFLINE, PIP
 
 pytestmark = pytest.mark.slow
 
-PARTS = sorted(
-    path.name for path in (ROOT / "tests").iterdir() if path.name != "e2e" and any(path.rglob("test_*.py"))
-)
-PARTS += sorted(path.name for path in (ROOT / "tests").glob("test_*.py"))
+PARTS = 4  # So that workers can share them.
+FILES = sorted(path.relative_to(ROOT) for path in (ROOT / "tests").rglob("test_*.py"))
+FILES = [str(path) for path in FILES if not {"e2e", "node_modules"} & set(path.parts)]
 
 
-@pytest.mark.parametrize("half", [0, 1])
-def test_the_tests_pass(windows, half):
-    options = ["-p", "no:cacheprovider", "-q", "--tb=short", "-m", "not slow"]
-    options += ["--cases", "2"]  # Wine starts a process too slowly for more.
-    chosen = [f"tests/{part}" for part in PARTS[half::2]]
+@pytest.mark.parametrize("part", range(PARTS))
+def test_the_tests_pass(windows, part):
+    options = ["--wine", "-p", "no:cacheprovider", "-q", "-rfE", "--tb=short", "-m", "not slow"]
+    chosen = FILES[part::PARTS]
     done = windows.python("-B", "-X", "utf8", "-m", "pytest", *options, *chosen, cwd=ROOT, timeout=3600)
-    assert done.returncode == 0, done.stdout.decode()[-20_000:]
+    print((done.stdout + done.stderr).decode(errors="replace")[-20_000:])
+    assert done.returncode == 0
 
 
 def test_pip_gives_a_command_that_makes_the_same_plugin(windows, bundle):
