@@ -83,7 +83,7 @@ class Context:
         apart = f"{store.root()}/stderr-{store.random_name(8)}"
         try:
             status, stdout = run.run(argv, request.payload, folder, timeout, apart)
-            return status, stdout, files.read(apart, _STDERR_KEPT).decode("utf-8", "replace").strip()
+            return status, stdout, run.as_text(files.read(apart, _STDERR_KEPT)).strip()
         finally:
             files.remove(apart)
 

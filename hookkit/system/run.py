@@ -32,9 +32,12 @@ class _Output:
 
     def text(self) -> str:
         gap = f"\n[{self.dropped} bytes left out]\n".encode() if self.dropped else b""
-        text = (self.head + gap + self.tail).decode("utf-8", "replace")
-        text = text.removeprefix("\ufeff").rstrip("\r\n")
-        return text.replace("\r\n", "\n") if paths.WINDOWS else text
+        return as_text(self.head + gap + self.tail)
+
+
+def as_text(printed: bytes) -> str:
+    text = printed.decode("utf-8", "replace").removeprefix("\ufeff").rstrip("\r\n")
+    return text.replace("\r\n", "\n") if paths.WINDOWS else text
 
 
 def is_cut(output: str | None) -> bool:
