@@ -41,9 +41,8 @@ def _usages(views: Sequence[View]) -> list[judge.Usages]:
 
 def _names_a_share(command: Command) -> bool:
     """Even a look at `//host/share` has Windows send that host the user's credentials."""
-    if any(path.startswith("/UNC/") for path, _ in command.redirections):
-        return True
-    return any("//" in word.replace("\\", "/").replace("://", ":") for word in command.words)
+    words = [*command.words, *(paths.native(target) for target, _ in command.redirections)]
+    return any("//" in word.replace("\\", "/").replace("://", ":") for word in words)
 
 
 def _is_admitted_syntax(command: Command, usages: list[judge.Usages]) -> bool:

@@ -83,7 +83,7 @@ class Activity:
         groups: dict[str | None, list[Command]] = {}
         for command in self.commands():
             own = command.name and command.name.lower()
-            for name in {own, command.twin.name, *command.aliases} if command.twin else [own]:
+            for name in {own, command.twin.name if command.twin else own, *command.aliases}:
                 groups.setdefault(name, []).append(command)
         return groups
 

@@ -23,6 +23,7 @@ POSIX_ONLY = {
         boot/test_launcher.py boot/test_odd_pythons.py""",
     "e2e/windows tries pip there": "test_install.py",
     "the mem-sync example is for POSIX": "mem_sync/*",
+    "it needs symbolic links": "presets/test_read_only*::*?link] presets/test_read_only*::*?linked]",
     "Windows has no file modes": """
         cli/test_check.py::test_a_lost_executable_bit* model/test_state.py::test_state_is_private*
         */test_facts.py::test_a_damaged_or_unwritable_index*

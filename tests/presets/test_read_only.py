@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.plugin import WINDOWS
 from tests.inspect.lines import corpus
 from tests.presets.approvals import Approver, lines_of
 
@@ -297,11 +298,13 @@ def preset(tmp_path_factory):
     for name in ("README.md", ".env.example", "src/app.py", "src/b.py", "odd/-oa", "deep/a/b/server.key"):
         (project / name).parent.mkdir(parents=True, exist_ok=True)
         (project / name).touch()
+    (preset.home / ".ssh").mkdir()
+    (preset.home / ".ssh" / "work").touch()
+    if WINDOWS:
+        return preset
     (project / "link").symlink_to(".env")
     (project / "linked").mkdir()
     (project / "linked" / "a").symlink_to("../deep")
-    (preset.home / ".ssh").mkdir()
-    (preset.home / ".ssh" / "work").touch()
     git(project, "init")
     git(project, "add", "README.md", "src")
     return preset

@@ -8,6 +8,7 @@ import pytest
 
 from hookkit.inspect.powershell.line import scan
 from hookkit.inspect.usage.powershell import words_of
+from tests.harness.plugin import WINDOWS
 from tests.inspect.powershell.test_against_powershell import INSTALLED
 from tests.presets.approvals import Approver
 
@@ -118,7 +119,8 @@ echo "$env:TOKEN"
 def preset(tmp_path_factory):
     preset = Approver(tmp_path_factory.mktemp("read-only"))
     (preset.project / "src").mkdir()
-    (preset.project / "link").symlink_to(".env")
+    if not WINDOWS:
+        (preset.project / "link").symlink_to(".env")
     return preset
 
 

@@ -56,6 +56,17 @@ def test_no_spelling_gets_past_a_path_rule(plugin):
     assert plugin.tool("Read", {"file_path": str(plugin.project / "env")}).silent
 
 
+def test_a_program_in_a_bash_line_matches_however_either_is_spelt(plugin):
+    plugin.rules(
+        rule("PreToolUse", 'if.command = ["Rscript", "MSBuild.exe", "Py*"]', 'deny = "no"')
+        + rule("PreToolUse", 'if.command = "tool show"', "allow = true")
+    )
+    denied = ["Rscript a", "rscript a", "RSCRIPT.EXE a", r"'C:\R\Rscript' a", "msbuild", "PyTest"]
+    assert [line for line in denied if plugin.bash(line).decision != "deny"] == []
+    shows = ["Tool show", r"'C:\other\Tool' show", r"'C:\other\tool.exe' show"]
+    assert [plugin.bash(line).decision for line in shows] == ["allow", None, None]
+
+
 def test_the_temporary_folder_is_scratch(plugin):
     plugin.env["TEMP"] = str(plugin.home / "Temp")
     plugin.rules(rule("PreToolUse", 'if.writes = "/"', "unless.scratch = true", 'deny = "no"'))

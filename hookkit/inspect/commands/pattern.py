@@ -86,9 +86,11 @@ def subcommands(pattern: CommandPattern) -> tuple[Wildcard, ...]:
 
 def has_program(pattern: CommandPattern, command: Command) -> bool:
     for name, path in pattern[0]:
-        if wildcard.matches(name, command.name or "") and (
-            path is None or locating.is_program(command, path)
-        ):
+        is_named = wildcard.matches(name, command.name or "")
+        if command.aliases and not command.twin:  # It is in a bash line on Windows.
+            folded = in_lower_case(name)
+            is_named = folded in command.aliases or wildcard.matches(folded, command.name or "")
+        if is_named and (path is None or locating.is_program(command, path)):
             return True
     return False
 

@@ -68,7 +68,7 @@ class Place:
     def program_name(self, word: str) -> str:
         """The name of the file that `word` starts: `GIT` is `git` on a disk that ignores case."""
         if paths.WINDOWS and self.is_local:
-            return paths.name(word).lower().removesuffix(".exe")
+            return word.rpartition("/")[2].lower()
         path = self.program_path(word) if self.is_local else UNKNOWN
         if UNKNOWN in path or not files.exists(f"{paths.parent(path)}/{paths.name(path).swapcase()}"):
             return word.rpartition("/")[2]

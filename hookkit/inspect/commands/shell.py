@@ -6,6 +6,7 @@ from hookkit.inspect.commands import windows_programs
 from hookkit.inspect.commands.command import Command, Line, Pipe
 from hookkit.inspect.commands.place import UNKNOWN, Machine, Place
 from hookkit.inspect.programs import table
+from hookkit.system import paths
 
 # No variable can have this name. As one, it is taken back when a subshell ends.
 EXPORTS = "exported variables"
@@ -110,8 +111,12 @@ class Shell:
     def command(self, words: list[str]) -> Command:
         command = Command(self.line, words, self.place)
         name = (command.name or "").lower()
-        if self.is_windows or name.endswith((".exe", ".cmd")) or table.program(name).has("windows"):
+        is_on_windows = paths.WINDOWS and self.place.is_local
+        is_spelt_so = name.endswith((".exe", ".cmd")) or (is_on_windows and "\\" in name)
+        if self.is_windows or is_spelt_so or table.program(name).has("windows"):
             command = windows_programs.WindowsProgram(self.line, words, command.place)
+        elif is_on_windows and name:
+            command.aliases = (name, name + ".exe")
         command.stdin, command.pipe, command.is_zsh = self.stdin, self.pipe, self.is_zsh
         command.exports = self.variables[EXPORTS]
         return command

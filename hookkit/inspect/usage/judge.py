@@ -24,7 +24,7 @@ def admits(usages: Usages, command: Command) -> bool:
 def _is_admitted(usages: Usages, command: Command) -> bool:
     if command.name is None or not command.place.is_local:
         return False
-    if command.words and command.name not in usages[0]:
+    if command.words and not _forms_of(command, usages):
         return False
     if command.twin and not powershell.words_of(command):
         return False
@@ -36,6 +36,14 @@ def _is_admitted(usages: Usages, command: Command) -> bool:
     if not (command.plain and command.words) and not expansions.survey(command.line).is_clear:
         return False
     return all(_fits_in(folder, usages, command) for folder in _folders(command))
+
+
+def _forms_of(command: Command, usages: Usages) -> bytes:
+    """Empty if there are none."""
+    forms, name = usages[0], command.name or ""
+    if name not in forms and command.aliases and not command.twin:  # It is in a bash line on Windows.
+        name = next((one for one in forms if one.lower() in command.aliases), name)
+    return forms.get(name, b"")
 
 
 def _folders(command: Command) -> list[str]:
@@ -59,7 +67,7 @@ def _moves(line: Line) -> tuple[Command | None, list[str]]:
 
 
 def _fits_in(folder: str, usages: Usages, command: Command) -> bool:
-    forms, kinds, secret = usages
+    _, kinds, secret = usages
     redirected = [("file", path) for word, _ in command.redirections for path in _expanded(word, folder)]
     if redirected and not reads.are_harmless(redirected, folder, secret, command.line):
         return False
@@ -67,7 +75,7 @@ def _fits_in(folder: str, usages: Usages, command: Command) -> bool:
         return True
     words = _words(command, folder)
     written = words if command.plain else command.text.split()
-    own = forms[command.name or ""]
+    own = _forms_of(command, usages)
     for form in command.line.once(own, marshal.loads, own):
         if form[0] and _lacks_subcommand(form, written):
             continue

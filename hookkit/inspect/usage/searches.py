@@ -54,14 +54,16 @@ def _suspects(secrets: Secrets, top: str, hidden: bool, as_words: bool) -> Itera
         count += len(entries)
         if count > MOST_FILES:
             yield ""
-        text = "\0".join([entry.path for entry in entries])
+        start = folder.rstrip("/") + "/"  # On Windows an entry's own path is not in our form.
+        found = [start + entry.name for entry in entries]
+        text = "\0".join(found)
         is_odd, is_suspect = as_words and may_split(text.replace(top, "")), secrets.may_be_in(text)
-        for entry in entries:
+        for entry, path in zip(entries, found):
             is_link = entry.is_symlink()
-            if not (files.is_folder(entry.path) if is_link else entry.is_dir()):
-                if is_link or is_odd or (is_suspect and secrets.may_be_in(entry.path)):
-                    yield entry.path
-            elif is_deep and (real := secrets.resolved(entry.path) if is_link else entry.path) not in seen:
+            if not (files.is_folder(path) if is_link else entry.is_dir()):
+                if is_link or is_odd or (is_suspect and secrets.may_be_in(path)):
+                    yield path
+            elif is_deep and (real := secrets.resolved(path) if is_link else path) not in seen:
                 seen.add(real)
                 pending.append((real, entry.name not in contents.GENERATED))
 

@@ -9,6 +9,7 @@ from hookkit.errors import HookkitError
 from hookkit.inspect.behaviour import operands
 from hookkit.inspect.commands import approval, pattern, pattern_text
 from hookkit.inspect.powershell.line import scan
+from hookkit.system import paths
 from tests.inspect import lines
 from tests.inspect.lines import HOME, PROJECT, Rules
 
@@ -270,7 +271,7 @@ def test_allow_holds_for_an_exe_but_not_for_one_elsewhere():
 def test_a_wildcard_ignores_case_and_matches_a_leading_dot(tmp_path):
     (tmp_path / ".env").touch()
     (command,) = scan("gc *ENV", str(tmp_path), HOME, PROJECT).commands
-    assert operands.files(command) == [(f"{tmp_path}/.env", False)]
+    assert operands.files(command) == [(paths.canonical(f"{tmp_path}/.env"), False)]
 
 
 def test_sql_and_assignments_are_seen(tmp_path):
