@@ -1,7 +1,7 @@
 """Run Windows programs, the real claude.exe among them, under Wine. `make windows-bed` builds what it needs.
 
-Drive C: belongs to one test. Z:\\repo is this repository, read-only. Each run has a process namespace of its
-own, so nothing that it starts outlives it.
+Drive C: belongs to one test. Z:\\repo is this repository, read-only and without the Linux programs in .tools.
+Each run has a process namespace of its own, so nothing that it starts outlives it.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ _ENTER = """
 root=$1 scratch=$2 repo=$3 folder=$4; shift 4
 mount -t proc proc "$root/proc" && mount --rbind /dev "$root/dev" && mount -t tmpfs tmpfs "$root/tmp" &&
 mount --bind "$scratch" "$root/scratch" && mount --bind -o ro "$repo" "$root/repo" &&
+{ [ -L "$repo/.tools" ] || mount -t tmpfs tmpfs "$root/repo/.tools"; } &&
 unshare --root="$root" --wd="$folder" /usr/lib/wine/wine64 "$@"
 """
 _WINE = {
