@@ -26,7 +26,7 @@ test: lint workers
 	done
 	$(HOST_TESTS) -m "not slow" tests/e2e
 
-test-slow: .venv/test.ok hosts agents windows-bed .tools/actionlint/bin/actionlint
+test-slow: .venv/test.ok workers hosts agents windows-bed .tools/actionlint/bin/actionlint
 	.tools/actionlint/bin/actionlint .github/workflows/*.yml
 	$(HOST_TESTS) -m slow
 

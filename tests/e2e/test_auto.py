@@ -14,6 +14,8 @@ from tests.harness.fake_api import HttpError, Text, ToolUse
 from tests.harness.host import write_plugin
 from tests.harness.plugin import ROOT
 
+pytestmark = pytest.mark.slow
+
 BASH = ("--permission-mode", "default", "--allowedTools", "Bash")
 JSON = ("--output-format", "json")
 FOREVER = ToolUse("Bash", {"command": "touch ~/busy; tail -f /dev/null", "description": "wait"})

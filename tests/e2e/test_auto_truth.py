@@ -11,6 +11,8 @@ from tests.e2e.test_auto import change_config, rules
 from tests.harness.fake_api import HttpError, Text, ToolUse
 from tests.harness.host import NEWEST, write_plugin
 
+pytestmark = pytest.mark.slow
+
 BASH = ("--permission-mode", "default", "--allowedTools", "Bash")
 NO_TOUCH = '[[rule]]\non = "PreToolUse"\nif.command = "touch"\ndeny = "No."\n'
 SUPPORTED_HOSTS = pytest.mark.parametrize(

@@ -11,6 +11,8 @@ from tests.harness.host import wait_until
 from tests.harness.plugin import ROOT, recorded
 from tests.harness.terminal import ALLOW_BASH, Terminal, background_agent
 
+pytestmark = pytest.mark.slow
+
 INCLUDE = 'include = ["hookkit:autonomy"]\n'
 QUESTION = 'Reply with one word: "done"'
 QUICK_RETRIES = {'["10s", "30s", "1m", "2m", "5m"]': '"100ms"'}

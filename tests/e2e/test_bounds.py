@@ -10,6 +10,8 @@ from tests.harness.fake_api import Text, ToolUse
 from tests.harness.host import wait_until
 from tests.harness.terminal import ALLOW_BASH, Terminal
 
+pytestmark = pytest.mark.slow
+
 PRINT = ("--permission-mode", "default", *ALLOW_BASH, "-p", "go")
 TOOL = ToolUse("Bash", {"command": "true"})
 TEN = '[[rule]]\nid = "nag"\non = "Stop"\ndeny = "again"\nmax = 10\n'

@@ -4,6 +4,8 @@ import pytest
 
 from tests.harness.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 RULES = """[[rule]]
 on = "UserPromptSubmit"
 add.prompts = "{{ prompt }}"

@@ -10,6 +10,8 @@ from tests.harness.fake_api import Text, ToolUse
 from tests.harness.host import NEWEST, wait_until, write_plugin
 from tests.hosts.claude.transcript.handoff import NOTES, git, install
 
+pytestmark = pytest.mark.slow
+
 WAIT = 6
 
 

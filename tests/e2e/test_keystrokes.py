@@ -12,6 +12,8 @@ from tests.harness.fake_api import HttpError, Text, ToolUse
 from tests.harness.host import wait_until
 from tests.harness.terminal import ALLOW_BASH, Terminal, background_agent
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def ui(host, api, bundle):

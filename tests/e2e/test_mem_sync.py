@@ -11,6 +11,8 @@ from tests.mem_sync.machine import EXAMPLE, finish, line_counts, numbered, obser
 from tests.mem_sync.real_worker import RealMachine, bun, scripted_model
 from tests.mem_sync.server import serve
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def folder(tmp_path):

@@ -14,6 +14,8 @@ from tests.harness.fake_api import Text, ToolUse
 from tests.harness.host import NEWEST, wait_until
 from tests.harness.terminal import ALLOW_BASH, Terminal, background_agent
 
+pytestmark = pytest.mark.slow
+
 BUTTONS = """
 [[rule]]
 on = "Row"

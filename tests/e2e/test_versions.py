@@ -10,6 +10,8 @@ from hookkit.hosts.claude.wiring.layout import NEWER_EVENTS
 from tests.harness.fake_api import Text, ToolUse
 from tests.harness.host import NEWEST, OLD_HOSTS, wait_until
 
+pytestmark = pytest.mark.slow
+
 GUARD = '[[rule]]\non = "PreToolUse"\nif.command = "touch denied"\ndeny = "That is off limits."\n'
 NEWER = "".join(f'[[rule]]\non = "{event}"\nset.seen = true\n' for event in NEWER_EVENTS)
 INTERACTIVE = ("go", "--permission-mode", "default", "--allowedTools", "Bash")

@@ -8,6 +8,8 @@ from tests.harness.fake_api import Text
 from tests.harness.plugin import ROOT
 from tests.harness.terminal import Terminal
 
+pytestmark = pytest.mark.slow
+
 NEWEST = ROOT / ".tools" / "tmux" / "bin"
 RULES = """[[rule]]
 on = "Stop"
