@@ -80,7 +80,7 @@ def _subjects(bench):
         }
         fields = {"tool_input": tool_input, "transcript_path": str(bench.transcript(1))}
         fields.update({"tool_name": "mcp__server7__x"} if "mcp" in recording else {})
-        return bench.hook(name, plugin, recording, fields, expect='"no"')
+        return bench.hook(name, plugin, recording, fields, expect='"no [hookkit rule')
 
     return [[case(name, *setting, count) for count in (10, 100)] for name, setting in SUBJECTS.items()]
 

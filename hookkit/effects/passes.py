@@ -54,10 +54,9 @@ def _take_pass(outcome: Outcome, call: bytes) -> bool:
         return False
     # Anything that runs as the user could write that file, so the host's own record must bear it out.
     end = time.monotonic() + _LONGEST_LAG
-    while (last_prompt := outcome.request.last_prompt()) is not None and not pass_prompt.is_one(last_prompt):
+    while not pass_prompt.is_one(last_prompt := outcome.request.last_prompt()):
         if time.monotonic() > end:
-            files.remove(path)
-            return False
+            return files.remove(path) and last_prompt is None  # Some sessions keep no record.
         time.sleep(0.05)
     return files.remove(path)
 

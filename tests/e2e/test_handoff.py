@@ -67,6 +67,16 @@ def turn(pane, api, reply, prompt="go", **fields):
     pane.wait_for(reply)
 
 
+def press_until_it_changes(pane, label):
+    """A button ignores a press until its last one is done, which the screen does not show."""
+    pane.wait_for(label)
+    for _ in range(3):
+        pane.click(label)
+        if wait_until(lambda: label not in pane.screen(), 10):
+            return
+    raise AssertionError(pane.screen())
+
+
 def test_a_whole_handoff_and_the_next(host, api, start):
     api.add(writing(host), Text("Saved."), Text("Carrying on."))
     with start() as pane:
@@ -208,8 +218,7 @@ def test_the_style_button_goes_through_every_style(host, api, start):
     with start() as pane:
         pane.keys("half a thought")
         for shown in ("default", "Proactive", "Concise", "Explanatory", "Learning"):
-            pane.wait_for(f"[ {shown} ]")
-            pane.click(f"[ {shown} ]")
+            press_until_it_changes(pane, f"[ {shown} ]")
         pane.wait_for("[ Plain ]")
         assert "half a thought" in pane.screen()
         pane.keys("Escape")
@@ -217,7 +226,7 @@ def test_the_style_button_goes_through_every_style(host, api, start):
         pane.keys("Enter")
         assert wait_until(lambda: api.main)
         assert "Give the answer or the result first" in json.dumps(api.main[0].body)
-        pane.click("[ Plain ]")
+        press_until_it_changes(pane, "[ Plain ]")
         pane.wait_for("[ default ]")
 
 

@@ -145,7 +145,7 @@ async function press($, button) {
   row.drawnFor = ''
   reservedUntil = lookedAt = 0
   pressedAt = Date.now()
-  await alone($, 'row', () => draw($))
+  void alone($, 'row', () => draw($)) // Not awaited, so that the new label can be pressed as soon as it shows.
 }
 
 async function isAtRest($) {
