@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import re
 import time
-from datetime import datetime
 
 from hookkit.authoring import location
 from hookkit.cli.commands import COMMANDS
 from hookkit.errors import HookkitError
 from hookkit.hosts import others
+from hookkit.words import moments
 
 _HOSTS = ("claude", *others.NAMES)
 
@@ -80,7 +80,7 @@ def _moment(text: str) -> float:
     if age := re.fullmatch(r"(\d{1,9})([mhdw])", text):
         return time.time() - int(age[1]) * _SECONDS[age[2]]
     try:
-        return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()
+        return moments.seconds(text)
     except ValueError:
         raise argparse.ArgumentTypeError(
             f"`{text}` is not an age, such as 7d, or a date, as 2026-03-01"

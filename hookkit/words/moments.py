@@ -5,4 +5,4 @@ from datetime import datetime
 
 def seconds(text: str) -> float:
     """Since 1970. Raises ValueError."""
-    return datetime.fromisoformat(text.strip().replace("Z", "+00:00")).timestamp()
+    return datetime.fromisoformat(text.replace("Z", "+00:00")).timestamp()

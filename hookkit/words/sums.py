@@ -22,6 +22,6 @@ def _amount(value: object) -> float:
     if (number := values.as_number(value)) is not None:
         return number
     try:
-        return moments.seconds(values.as_text(value))
+        return moments.seconds(values.as_text(value).strip())
     except ValueError:
         raise HookkitError("`plus` and `minus` need numbers or times") from None

@@ -9,7 +9,6 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from hookkit.authoring import in_force, wording
 from hookkit.authoring.rehearsal import Rehearsal
@@ -27,6 +26,7 @@ from hookkit.model.outcome import Outcome
 from hookkit.model.plan import Rule
 from hookkit.model.state import State
 from hookkit.system import disk, env, json
+from hookkit.words import moments
 
 _EXAMPLE_WIDTH = 120
 _EXAMPLE_READ = 8000  # Secrets are sought in this much of a call.
@@ -160,5 +160,5 @@ def _gist(outcome: Outcome, rule: Rule | None) -> str:
 
 def _seconds(stamp: str) -> float:
     with contextlib.suppress(ValueError):
-        return datetime.fromisoformat(stamp.replace("Z", "+00:00")).timestamp()
+        return moments.seconds(stamp)
     return 0.0
